@@ -1,0 +1,1 @@
+"""The shipped corpora and saved results, installed as `ssplsa_core.data`."""

@@ -1,0 +1,1 @@
+"""The lessons, installed as `ssplsa_core.notebooks`."""

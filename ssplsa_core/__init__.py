@@ -1,0 +1,22 @@
+"""Learning from few labels: PLSA, its semi-supervised models, and active learning."""
+
+from ssplsa_core import metrics, splits
+from ssplsa_core.classifier import PLSAClassifier
+from ssplsa_core.corpora import Corpus, load_corpus, sample_corpus
+from ssplsa_core.fake_label import FakeLabelPLSA
+from ssplsa_core.mislabeling import MislabelingPLSA
+from ssplsa_core.naive_bayes import NaiveBayesEM
+from ssplsa_core.plsa import PLSA
+
+__all__ = [
+    "PLSA",
+    "Corpus",
+    "FakeLabelPLSA",
+    "MislabelingPLSA",
+    "NaiveBayesEM",
+    "PLSAClassifier",
+    "load_corpus",
+    "metrics",
+    "sample_corpus",
+    "splits",
+]

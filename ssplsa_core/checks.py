@@ -1,0 +1,72 @@
+"""What the models ask of their input, with errors that name the fix."""
+
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import validate_data
+
+from ssplsa_core.labels import HOW_TO_MARK, encode
+
+MAX_ASPECTS = 1000
+MAX_COUNT = 1e12  # n/s must stay finite in float32
+
+
+def check_counts(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> csr_array:
+    """A sparse copy of the counts: float64 if they came so, otherwise float32."""
+    if isinstance(X, list | tuple | np.ndarray) and np.ndim(X[:1]) == 1 and len(X) and isinstance(X[0], str):
+        raise ValueError("X holds texts, not word counts. Count them with corpus.count or CountVectorizer.")
+    try:
+        X = validate_data(model, X, reset=fitting, accept_sparse="csr", ensure_all_finite=False)
+    except ValueError as error:
+        if "is expecting" not in str(error):
+            raise
+        raise ValueError(f"{error} Count new texts over the training vocabulary: corpus.count(texts).") from None
+    counts = csr_array(X, copy=True)
+    counts = counts.astype(np.float64 if counts.dtype == np.float64 else np.float32, copy=False)
+    counts.sum_duplicates()
+    counts.eliminate_zeros()
+    if not np.isfinite(counts.data).all():
+        raise ValueError("The counts contain NaN or infinity. A word that is absent has the count 0.")
+    if (counts.data < 0).any():
+        raise ValueError("Negative values in data: counts must be 0 or more. Do not center or standardize them.")
+    if (counts.data > MAX_COUNT).any():
+        raise ValueError(f"A count is above the limit of {MAX_COUNT:g}. Scale the counts down.")
+    return counts
+
+
+def check_labels(y: ArrayLike | None, n_docs: int) -> tuple[NDArray, NDArray[np.intp]]:
+    """The classes and each document's code, given one label a document and at least two classes."""
+    if y is None:
+        raise ValueError(f"A classifier requires y to be passed, but the target y is None; {HOW_TO_MARK}.")
+    classes, codes = encode(y)
+    if len(codes) != n_docs:
+        raise ValueError(f"X has {n_docs} documents but y has {len(codes)} labels. Give one each; {HOW_TO_MARK}.")
+    if len(classes) == 0:
+        raise ValueError(f"No document is labeled ({HOW_TO_MARK}). Label at least one in each of two classes.")
+    if len(classes) == 1:
+        raise ValueError(
+            f"The labels hold only one class, {classes.tolist()[0]!r}. Label a document of a second class. "
+            f"Note that {HOW_TO_MARK}: recode classes -1 and 1 as 0 and 1."
+        )
+    return classes, codes
+
+
+def check_number(name: str, value: object, low: float, high: float = np.inf, *, whole: bool = False) -> None:
+    """Refuse a setting that is not a finite number from `low` to `high`."""
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and low <= value <= high and value < np.inf):  # type: ignore[operator]
+        span = f"of at least {low}" if high == np.inf else f"from {low} to {high}"
+        raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
+
+
+def check_aspects(n_aspects: int, n_classes: int = 1) -> int:
+    check_number("n_aspects", n_aspects, 1, MAX_ASPECTS, whole=True)
+    if n_aspects < n_classes:
+        raise ValueError(
+            f"n_aspects={n_aspects} is fewer than the {n_classes} classes, and each class needs an aspect. "
+            f"Use n_aspects={n_classes} or more, or None for two a class."
+        )
+    return n_aspects

@@ -1,0 +1,99 @@
+"""A collection of documents as word counts, with their labels."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer
+
+from ssplsa_core.labels import UNLABELED
+
+
+def fold(text: str) -> str:
+    """One spelling for a word, whatever its letter case and however its accents were typed."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Documents as rows of word counts.
+
+    Attributes
+    ----------
+    counts : csr_array of shape (documents, words)
+        n(w,x): how often each word occurs in each document.
+    labels : ndarray of shape (documents,)
+        Each document's position in `class_names`, or -1 if it is unlabeled.
+    class_names : ndarray of str
+    vocabulary : ndarray of str
+        The word of each column.
+    texts : ndarray of str, or None
+        The documents themselves, where the corpus has them.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts(["red red wine", "white wine"], ["cheap", None])
+    >>> corpus.vocabulary.tolist(), corpus.labels.tolist()
+    (['red', 'white', 'wine'], [0, -1])
+    >>> corpus.count(["Wine, red wine and roses"]).toarray().tolist()
+    [[1, 0, 2]]
+    """
+
+    counts: csr_array
+    labels: NDArray[np.intp]
+    class_names: NDArray
+    vocabulary: NDArray
+    texts: NDArray | None = None
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Sequence[str],
+        labels: Sequence[str | None],
+        *,
+        stop_words: str | list[str] | None = None,
+        min_df: int = 1,
+    ) -> Corpus:
+        """Count the words of `texts`, leaving out stop words and words in under `min_df` documents."""
+        if len(texts) != len(labels):
+            raise ValueError(f"Got {len(texts)} texts and {len(labels)} labels. Give None for a missing label.")
+        vectorizer = CountVectorizer(preprocessor=fold, stop_words=stop_words, min_df=min_df, dtype=np.int32)
+        counts = csr_array(vectorizer.fit_transform(texts))
+        counts.sort_indices()
+        class_names = sorted({label for label in labels if label is not None})
+        position = {None: UNLABELED} | {name: index for index, name in enumerate(class_names)}
+        return cls(
+            counts,
+            np.array([position[label] for label in labels], dtype=np.intp),
+            np.array(class_names, dtype=object),
+            vectorizer.get_feature_names_out(),
+            np.array(texts, dtype=object),
+        )
+
+    def count(self, texts: Iterable[str]) -> csr_array:
+        """New texts as rows over this corpus's vocabulary; other words are ignored."""
+        if isinstance(texts, str):
+            raise TypeError("count takes a list of texts. For one text, write count([text]).")
+        vectorizer = CountVectorizer(preprocessor=fold, vocabulary=self.vocabulary, dtype=np.int32)
+        return csr_array(vectorizer.transform(texts))
+
+    def take(self, rows: ArrayLike) -> Corpus:
+        """The documents at `rows` (indices or a mask), over the same vocabulary and classes."""
+        rows = np.asarray(rows)
+        texts = None if self.texts is None else self.texts[rows]
+        return replace(self, counts=self.counts[rows], labels=self.labels[rows], texts=texts)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        n_labeled = np.count_nonzero(self.labels != UNLABELED)
+        return (
+            f"Corpus({len(self):,} documents, {n_labeled:,} labeled, "
+            f"{len(self.class_names)} classes, {len(self.vocabulary):,} words)"
+        )

@@ -1,0 +1,59 @@
+"""Which documents are labeled, and with what."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+UNLABELED = -1
+HOW_TO_MARK = "-1 means unlabeled, as do None and NaN"
+
+
+def as_labels(y: ArrayLike) -> NDArray:
+    """`y` as a flat array, in which a -1 or NaN among strings has not turned into a string."""
+    labels = np.asarray(y)
+    if labels.dtype.kind == "U" and not isinstance(y, np.ndarray):
+        labels = np.asarray(y, dtype=object)
+    return column_or_1d(labels, warn=True) if labels.ndim != 1 else labels
+
+
+def is_labeled(y: ArrayLike) -> NDArray[np.bool_]:
+    """False where the label is -1, None, NaN or the empty string.
+
+    >>> is_labeled(["cat", None, -1, "dog"]).tolist()
+    [True, False, False, True]
+    """
+    labels = pd.Series(as_labels(y), dtype=object)
+    return ~(labels.isna() | labels.isin([UNLABELED, ""])).to_numpy()
+
+
+def encode(y: ArrayLike) -> tuple[NDArray, NDArray[np.intp]]:
+    """The sorted classes, and each document's position among them or -1."""
+    labels = as_labels(y)
+    labeled = is_labeled(labels)
+    given = np.array(labels[labeled].tolist())
+    if given.dtype.kind == "U":
+        _check_names(labels[labeled])
+    if np.any(labeled):
+        check_classification_targets(np.unique(given)[:20])  # any more, and it warns of too many classes
+    codes = np.full(len(labels), UNLABELED, dtype=np.intp)
+    classes, codes[labeled] = np.unique(given, return_inverse=True)
+    return classes, codes
+
+
+def _check_names(names: NDArray) -> None:
+    distinct = set(names.tolist())
+    if not all(isinstance(name, str) for name in distinct):
+        raise ValueError(f"The labels mix strings and numbers. Use one kind; {HOW_TO_MARK}.")
+    all_numbers = all(name.lstrip("+-").isdigit() for name in distinct)
+    if not all_numbers and (suspects := distinct & {"-1", "nan"}):
+        raise ValueError(
+            f"The string {min(suspects)!r} would become a class. To mark a document as unlabeled, put None "
+            "there, in a list or an array of dtype=object. If it is a class, give it another name."
+        )
+
+
+def one_hot(codes: NDArray, n_classes: int) -> NDArray[np.bool_]:
+    """A row for each code, true in that code's column. The row of -1 is all false."""
+    return codes[:, None] == np.arange(n_classes)

@@ -1,0 +1,103 @@
+"""Semi-supervised PLSA that guesses a label ỹ for each unlabeled document, and models the guess's errors."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+from ssplsa_core.blocks import Documents
+from ssplsa_core.classifier import AspectClassifier
+from ssplsa_core.em import FLOOR, PREDICT_STEPS, RELABEL_STEPS, fold_in, normalize
+from ssplsa_core.labels import UNLABELED, one_hot
+
+
+class MislabelingPLSA(AspectClassifier):
+    """The mislabeling model: an unlabeled document has g(x,α) = Σ_y β[ỹ(x),y] P(y|α).
+
+    Parameters
+    ----------
+    n_aspects : int, optional
+        |A|, from the number of classes to 1,000. By default, two a class.
+    clustering : {"hard", "soft"}
+        Hard keeps each aspect in one class. Soft learns P̃(y|α) for the unlabeled documents and predicts with it.
+    relabel : bool
+        Guess ỹ anew after each iteration, from the words alone. Only without it is the objective sure to rise.
+    max_iter, tol, smoothing, random_state
+        As in `PLSA`.
+
+    Attributes
+    ----------
+    mislabeling_ : ndarray of shape (classes, classes)
+        β[k,h] = P(ỹ=k | y=h); each column sums to 1. EM drives it to the identity, so it is no
+        estimate of the error rates.
+    imperfect_labels_ : ndarray of shape (unlabeled documents,)
+        ỹ, in the order of the unlabeled rows.
+    class_given_aspect_ : ndarray of shape (aspects, classes)
+        The fixed P(y|α) if hard, P̃(y|α) if soft.
+
+    Examples
+    --------
+    >>> counts = [[4, 1, 0, 0], [0, 0, 1, 5], [3, 3, 0, 0], [0, 0, 4, 2]]
+    >>> model = MislabelingPLSA(random_state=0).fit(counts, ["food", "music", None, None])
+    >>> model.imperfect_labels_.tolist()
+    ['food', 'music']
+    """
+
+    def __init__(
+        self,
+        n_aspects: int | None = None,
+        *,
+        clustering: str = "hard",
+        relabel: bool = True,
+        max_iter: int = 30,
+        tol: float = 1e-3,
+        smoothing: float = 0.01,
+        random_state: int | None = None,
+    ) -> None:
+        super().__init__(n_aspects, max_iter=max_iter, tol=tol, smoothing=smoothing, random_state=random_state)
+        self.clustering = clustering
+        self.relabel = relabel
+
+    def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
+        if self.clustering not in ("hard", "soft"):
+            raise ValueError(f'clustering must be "hard" or "soft", not {self.clustering!r}.')
+        if self.relabel not in (True, False):
+            raise ValueError(f"relabel must be True or False, not {self.relabel!r}.")
+        documents, codes = self._start_supervised(counts, y)
+        unlabeled, n_classes = codes == UNLABELED, len(self.classes_)
+        weights = self.class_given_aspect_.T[codes]  # right for the labeled rows; the loop fills the others
+        guesses = self._guess(documents, unlabeled, PREDICT_STEPS)
+        self.mislabeling_ = 0.5 * np.eye(n_classes, dtype=counts.dtype) + 0.5 / n_classes
+        if self.clustering == "soft":
+            self.class_given_aspect_ = 0.9 * self.class_given_aspect_ + 0.1 / n_classes
+        yield np.nan
+        while True:
+            guess_given_aspect = self.mislabeling_ @ self.class_given_aspect_.T + FLOOR  # [k, α]
+            weights[unlabeled] = guess_given_aspect[guesses]
+            step = self._step(documents, weights)
+            guess_counts = csr_array(one_hot(guesses, n_classes).T) @ step.aspect_counts[unlabeled]
+            self._update_errors(guess_counts / guess_given_aspect)
+            if self.relabel:
+                guesses = self._guess(documents, unlabeled, RELABEL_STEPS)
+            yield step.log_likelihood
+
+    def _guess(self, documents: Documents, unlabeled: NDArray, n_steps: int) -> NDArray:
+        # Not from the training P(α|x): that already contains ỹ, and would hand it straight back.
+        from_words = fold_in(documents, self.word_given_aspect_, n_steps)[unlabeled]
+        guesses = (from_words @ self.class_given_aspect_).argmax(axis=1)
+        self.imperfect_labels_ = self.classes_[guesses]
+        return guesses
+
+    def _update_errors(self, ratio: NDArray) -> None:
+        """The M step for β and P̃, from J(k,α,y) = ratio[k,α] · β[k,y] · P(y|α)."""
+        summed_over_aspects = self.mislabeling_ * (ratio @ self.class_given_aspect_)
+        summed_over_guesses = self.class_given_aspect_ * (ratio.T @ self.mislabeling_)
+        self.mislabeling_ = _renew(self.mislabeling_.T, summed_over_aspects.T).T
+        if self.clustering == "soft":
+            self.class_given_aspect_ = _renew(self.class_given_aspect_, summed_over_guesses)
+
+
+def _renew(old: NDArray, evidence: NDArray) -> NDArray:
+    """Normalized evidence; a row with none, as in a fully labeled set, stays as it was."""
+    return np.where(evidence.any(axis=1, keepdims=True), normalize(evidence), old)

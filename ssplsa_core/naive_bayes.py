@@ -1,0 +1,70 @@
+"""Naive Bayes with EM (Nigam, McCallum, Thrun and Mitchell, 2000): one hidden class a document."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from scipy.special import logsumexp, softmax
+
+from ssplsa_core.base import EMClassifier
+from ssplsa_core.checks import check_labels
+from ssplsa_core.em import FLOOR, normalize
+from ssplsa_core.labels import UNLABELED, one_hot
+
+
+class NaiveBayesEM(EMClassifier):
+    """Multinomial naive Bayes that also learns from unlabeled documents.
+
+    Parameters
+    ----------
+    max_iter : int
+        The most EM iterations. With 0 this is plain naive Bayes on the labeled documents.
+    tol : float
+        Stop once the objective's relative change is under this.
+    smoothing : float
+        The count added to every word in every class.
+
+    Attributes
+    ----------
+    word_given_class_ : ndarray of shape (classes, words)
+        P(w|y).
+    class_prior_ : ndarray of shape (classes,)
+        P(y).
+
+    Examples
+    --------
+    >>> counts = [[4, 0, 0, 0], [0, 0, 0, 5], [3, 3, 0, 0], [0, 0, 4, 2]]
+    >>> NaiveBayesEM().fit(counts, [0, 1, -1, -1]).predict([[0, 0, 3, 0]]).tolist()
+    [1]
+    """
+
+    def __init__(self, *, max_iter: int = 30, tol: float = 1e-3, smoothing: float = 0.01) -> None:
+        self.max_iter = max_iter
+        self.tol = tol
+        self.smoothing = smoothing
+
+    def predict_proba(self, X: ArrayLike) -> NDArray:
+        """P(y|x): a row a document, a column for each of `classes_`."""
+        return softmax(self._log_joint(self._new_counts(X)), axis=1)
+
+    def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
+        self.classes_, codes = check_labels(y, counts.shape[0])
+        known = one_hot(codes, len(self.classes_))
+        possible = known | (codes == UNLABELED)[:, None]
+        self._maximize(counts, known.astype(counts.dtype))
+        yield np.nan
+        while True:
+            log_joint = np.where(possible, self._log_joint(counts), -np.inf)
+            self._maximize(counts, softmax(log_joint, axis=1))
+            yield float(logsumexp(log_joint, axis=1).sum(dtype=np.float64))
+
+    def _maximize(self, counts: csr_array, responsibilities: NDArray) -> None:
+        self.word_given_class_ = normalize((counts.T @ responsibilities).T + self.smoothing)
+        self.class_prior_ = normalize(responsibilities.sum(axis=0, keepdims=True))[0]
+
+    def _log_joint(self, counts: csr_array) -> NDArray:
+        return counts @ np.log(self.word_given_class_ + FLOOR).T + np.log(self.class_prior_)
+
+    def _log_prior(self) -> float:
+        return self.smoothing and self.smoothing * float(np.log(self.word_given_class_).sum())

@@ -1,0 +1,101 @@
+"""PLSA: each document is its own mixture of aspects, and each aspect a distribution over words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+
+from ssplsa_core.base import EMModel
+from ssplsa_core.blocks import Documents
+from ssplsa_core.checks import check_aspects
+from ssplsa_core.em import Step, em_step, fold_in, normalize
+
+
+class AspectModel(EMModel):
+    """The parameters that every PLSA model has, and the EM step on them.
+
+    Attributes
+    ----------
+    word_given_aspect_ : ndarray of shape (aspects, words)
+        P(w|α).
+    aspect_given_doc_ : ndarray of shape (training documents, aspects)
+        P(α|x) as training left it.
+    """
+
+    random_state: int | None
+
+    def _start_at_random(self, documents: Documents, n_aspects: int) -> None:
+        noise = check_random_state(self.random_state).exponential(size=(n_aspects, documents.n_words))
+        self.word_given_aspect_ = normalize(noise.astype(documents.dtype))
+        self.aspect_given_doc_ = normalize(np.ones((documents.n_docs, n_aspects), documents.dtype))
+
+    def _step(self, documents: Documents, weights: NDArray | float) -> Step:
+        step = em_step(documents, self.word_given_aspect_, self.aspect_given_doc_, weights, self.smoothing)
+        self.word_given_aspect_, self.aspect_given_doc_ = step.word_given_aspect, step.aspect_given_doc
+        return step
+
+    def _log_prior(self) -> float:
+        return self.smoothing and self.smoothing * float(np.log(self.word_given_aspect_).sum())
+
+    def _fold_in(self, counts: csr_array) -> NDArray:
+        return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_)
+
+
+class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, AspectModel):
+    """Probabilistic latent semantic analysis, with no labels: g(x,α) = 1.
+
+    Parameters
+    ----------
+    n_aspects : int
+        |A|, at most 1,000.
+    max_iter : int
+        The most EM iterations.
+    tol : float
+        Stop once the objective's relative change is under this. 0 always runs `max_iter` iterations.
+    smoothing : float
+        The count added to every word in every aspect.
+    random_state : int, optional
+        Seeds the starting P(w|α).
+
+    Examples
+    --------
+    >>> counts = [[4, 3, 0, 0], [0, 0, 5, 2], [2, 2, 3, 1]]
+    >>> model = PLSA(n_aspects=2, tol=0, random_state=0).fit(counts)
+    >>> model.transform([[1, 1, 1, 1]]).round(1).tolist()
+    [[0.5, 0.5]]
+    """
+
+    def __init__(
+        self,
+        n_aspects: int = 10,
+        *,
+        max_iter: int = 100,
+        tol: float = 1e-3,
+        smoothing: float = 0.01,
+        random_state: int | None = None,
+    ) -> None:
+        self.n_aspects = n_aspects
+        self.max_iter = max_iter
+        self.tol = tol
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def transform(self, X: ArrayLike) -> NDArray:
+        """P(α|x) of each document, by folding-in. An empty document gets a uniform mixture."""
+        return self._fold_in(self._new_counts(X))
+
+    def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
+        documents = Documents(counts, check_aspects(self.n_aspects))
+        self._start_at_random(documents, self.n_aspects)
+        self._n_features_out = self.n_aspects
+        yield np.nan
+        while True:
+            yield self._step(documents, 1.0).log_likelihood
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
