@@ -67,7 +67,7 @@ class AspectClassifier(EMClassifier, AspectModel):
         codes = self._share_out_aspects(counts, y)
         n_aspects = len(self.class_given_aspect_)
         supervised = PLSAClassifier(
-            n_aspects, max_iter=max_iter, smoothing=self.smoothing, random_state=self.random_state
+            n_aspects, max_iter=max_iter, tol=0, smoothing=self.smoothing, random_state=self.random_state
         ).fit(counts, codes)
         self.word_given_aspect_ = supervised.word_given_aspect_
         self.aspect_given_doc_ = np.full((len(codes), n_aspects), 1 / n_aspects, counts.dtype)

@@ -44,7 +44,7 @@ class FakeLabelPLSA(AspectClassifier):
         fake_weight: float = 0.01,
         max_iter: int = 30,
         tol: float = 1e-3,
-        smoothing: float = 0.01,
+        smoothing: float = 0.03,
         random_state: int | None = None,
     ) -> None:
         super().__init__(n_aspects, max_iter=max_iter, tol=tol, smoothing=smoothing, random_state=random_state)

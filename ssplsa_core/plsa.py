@@ -28,9 +28,10 @@ class AspectModel(EMModel):
     random_state: int | None
 
     def _start_at_random(self, documents: Documents, n_aspects: int) -> None:
-        noise = check_random_state(self.random_state).exponential(size=(n_aspects, documents.n_words))
-        self.word_given_aspect_ = normalize(noise.astype(documents.dtype))
-        self.aspect_given_doc_ = normalize(np.ones((documents.n_docs, n_aspects), documents.dtype))
+        # From a uniform P(α|x), EM leaves its first plateau so slowly that `tol` would stop it there.
+        noise = check_random_state(self.random_state).exponential
+        self.word_given_aspect_ = normalize(noise(size=(n_aspects, documents.n_words)).astype(documents.dtype))
+        self.aspect_given_doc_ = normalize(noise(size=(documents.n_docs, n_aspects)).astype(documents.dtype))
 
     def _step(self, documents: Documents, weights: NDArray | float) -> Step:
         step = em_step(documents, self.word_given_aspect_, self.aspect_given_doc_, weights, self.smoothing)
@@ -58,7 +59,7 @@ class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, AspectModel):
     smoothing : float
         The count added to every word in every aspect.
     random_state : int, optional
-        Seeds the starting P(w|α).
+        Seeds the starting P(w|α) and P(α|x).
 
     Examples
     --------

@@ -44,7 +44,12 @@ def hold_out(y: ArrayLike, test_ratio: float = 0.2, *, stratify: bool = True, ra
 
 
 def repeated_hold_out(
-    y: ArrayLike, n_repeats: int = 10, test_ratio: float = 0.2, *, stratify: bool = True, random_state: Seed = None
+    y: ArrayLike,
+    n_repeats: int = 10,
+    test_ratio: float = 0.2,
+    *,
+    stratify: bool = True,
+    random_state: Seed = None,
 ) -> list[Split]:
     """Independent hold-out splits, whose test sets may overlap."""
     check_number("n_repeats", n_repeats, 1, whole=True)

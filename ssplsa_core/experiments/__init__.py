@@ -1,0 +1,1 @@
+"""The experiments: their protocol, the peers, the grid and its saved results."""

@@ -1,0 +1,1 @@
+"""Each lesson's explorers: plain functions from settings to a figure."""

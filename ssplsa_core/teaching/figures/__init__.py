@@ -1,0 +1,1 @@
+"""Each lesson's figures. They draw what the notebook has computed."""
