@@ -1,6 +1,7 @@
 """Learning from few labels: PLSA, its semi-supervised models, and active learning."""
 
 from ssplsa_core import metrics, splits
+from ssplsa_core.active import ActiveLearner
 from ssplsa_core.classifier import PLSAClassifier
 from ssplsa_core.corpora import Corpus, load_corpus, sample_corpus
 from ssplsa_core.fake_label import FakeLabelPLSA
@@ -10,6 +11,7 @@ from ssplsa_core.plsa import PLSA
 
 __all__ = [
     "PLSA",
+    "ActiveLearner",
     "Corpus",
     "FakeLabelPLSA",
     "MislabelingPLSA",

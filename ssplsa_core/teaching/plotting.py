@@ -11,7 +11,7 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-from matplotlib.ticker import NullLocator, PercentFormatter
+from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of color blindness.
@@ -116,7 +116,7 @@ def plot_spread(axes: Axes, scores: Mapping[str, ArrayLike], xlabel: str = "test
         axes.text(1.01, row, f"{dots.mean():.1%}", va="center", transform=axes.get_yaxis_transform())
     axes.set_yticks(range(len(scores)), [as_typed(name) for name in scores])
     axes.set(ylim=(len(scores) - 0.4, -0.6), xlabel=xlabel)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda share, _: percent(share))
     axes.grid(axis="x", color=PALE)
 
 
@@ -130,12 +130,12 @@ def plot_curves(axes: Axes, x: ArrayLike, scores: Mapping[str, ArrayLike], ylabe
             spread = runs.std(axis=0, ddof=1)
             axes.fill_between(x, mean - spread, mean + spread, color=color, alpha=0.15, linewidth=0)
     axes.set_ylabel(ylabel)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: percent(share))
     axes.grid(axis="y", color=PALE)
 
 
 def percent(ratio: float) -> str:
-    return f"{100 * ratio:g}%"
+    return f"{round(100 * ratio, 6):g}%"
 
 
 def ratio_axis(axes: Axes, ratios: Sequence[float]) -> None:
