@@ -3,7 +3,7 @@
 from ssplsa_core import metrics, splits
 from ssplsa_core.active import ActiveLearner
 from ssplsa_core.classifier import PLSAClassifier
-from ssplsa_core.corpora import Corpus, load_corpus, sample_corpus
+from ssplsa_core.corpora import Corpus, load_corpus, read_corpus, sample_corpus
 from ssplsa_core.fake_label import FakeLabelPLSA
 from ssplsa_core.mislabeling import MislabelingPLSA
 from ssplsa_core.naive_bayes import NaiveBayesEM
@@ -19,6 +19,7 @@ __all__ = [
     "PLSAClassifier",
     "load_corpus",
     "metrics",
+    "read_corpus",
     "sample_corpus",
     "splits",
 ]

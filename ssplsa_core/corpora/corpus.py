@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,6 +35,8 @@ class Corpus:
         The word of each column.
     texts : ndarray of str, or None
         The documents themselves, where the corpus has them.
+    source : Path, or None
+        The user's file or folder that the corpus was read from, which no export may replace.
 
     Examples
     --------
@@ -49,6 +52,7 @@ class Corpus:
     class_names: NDArray
     vocabulary: NDArray
     texts: NDArray | None = None
+    source: Path | None = None
 
     @classmethod
     def from_texts(
