@@ -54,6 +54,8 @@ def table_documents(table: Table, wanted: Wanted) -> Documents:
         raise ValueError(f"{table.name} has no documents below its header on {table.header.place}.")
 
     text, label = _choose(table, wanted)
+    if not any(map(str.strip, table.values(text))):
+        raise table.error(f"the column {quoted(table.columns[text])} is empty, so there are no texts.")
     if class_key(table.columns[text]) != wanted.keys[0]:
         notes.append(f"Took the texts from the column {quoted(table.columns[text])}; text= names another.")
     if label is not None and class_key(table.columns[label]) != wanted.keys[1]:
@@ -92,8 +94,9 @@ def _named(table: Table, asked: str | None, default: str) -> int | None:
 def _only_text_column(table: Table, label: int | None) -> int:
     if label is None:
         _check_header(table)
-    others = [column for column in table.columns if column != label]
-    candidates = others if len(others) == 1 else [column for column in others if _is_prose(table.values(column))]
+    others = [column for column in table.columns if column != label and _has_letters(table.values(column))]
+    is_last = len(table.columns) - (label is not None) == 1
+    candidates = [column for column in others if is_last or _is_prose(table.values(column))]
     if len(candidates) != 1:
         raise table.error('say which column holds the texts, as in text="NAME".')
     return candidates[0]
@@ -123,6 +126,10 @@ def _only_label_column(table: Table, text: int) -> int | None:
     if len(candidates) > 1:
         raise table.error('say which column holds the labels, as in label="NAME", or label=False if none does.')
     return candidates[0]
+
+
+def _has_letters(cells: list[str]) -> bool:
+    return any(character.isalpha() for cell in cells for character in cell)
 
 
 def _is_prose(cells: list[str]) -> bool:

@@ -34,7 +34,8 @@ def read_delimited(path: Path, wanted: Wanted, encoding: str) -> Table:
         def lines() -> Iterator[Line]:
             return islice(_lines(path, encoding), first_line - 1, None)
 
-        if separator == "\t" and len({line.count("\t") for _, line in lines() if line.strip()}) == 1:
+        is_tabbed = separator == "\t" and len({line.count("\t") for _, line in lines() if line.strip()}) == 1
+        if is_tabbed:
             parsed = _tabbed_rows(lines())
         else:
             is_spaced = f"{separator} " in next(lines())[1]
@@ -42,6 +43,8 @@ def read_delimited(path: Path, wanted: Wanted, encoding: str) -> Table:
         rows = within_limit(path, parsed)
     table = Table(path.name, top[: header.position], rows[0], rows[1:])
     _check_rows(table, separator, wanted)
+    if is_tabbed and (unclosed := [row.place for row in table.body if any(map(_opens_quote, row.cells))]):
+        table.notes.append(f"An unclosed quote, read as part of the text: {some(unclosed)}.")
     return table
 
 
@@ -103,6 +106,10 @@ def _tabbed_rows(lines: Iterable[Line]) -> Iterator[Row]:
         cells = [inner[1].replace('""', '"') if (inner := QUOTED_CELL.fullmatch(cell)) else cell for cell in cells]
         if any(map(str.strip, cells)):
             yield Row(f"line {number}", cells)
+
+
+def _opens_quote(cell: str) -> bool:
+    return cell.startswith('"') and cell.count('"') % 2 == 1
 
 
 def _check_rows(table: Table, separator: str, wanted: Wanted) -> None:

@@ -22,7 +22,7 @@ HEADER = ("text", "given label", "predicted class", "confidence")
 CSV_MARK = ("\ufeff" + ",".join(f'"{name}"' for name in HEADER) + "\r\n").encode()
 XLSX_MARK = "ssplsa_core export"
 CELL_LENGTH = 32_767  # the most that Excel takes, in UTF-16 units
-NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
 class Prediction(NamedTuple):

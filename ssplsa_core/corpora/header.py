@@ -66,7 +66,10 @@ def find_header(rows: Sequence[Row], wanted: Wanted, *, is_grid: bool = False) -
     if named:
         return max(named, key=lambda header: (header.n_names, header.share_aligned >= 0.5))
     guess = evidence(first_wide)
-    return guess if guess.share_aligned >= 0.5 or not first_wide else Header(0, 0, 0)
+    # Under a lone name, commas in the texts can pass for columns, but their rows are uneven or never end alike.
+    ends = [row.cells[-1] for row in top[first_wide:]]
+    is_table = guess.share_aligned >= 0.5 and (holds_names(top[first_wide]) or len(set(ends)) < len(ends))
+    return guess if is_table or not first_wide else Header(0, 0, 0)
 
 
 def holds_names(row: Row) -> bool:

@@ -62,4 +62,4 @@ def _rough_key(name: str) -> float | str:
     try:
         return float(name.replace(",", "."))
     except ValueError:
-        return "".join(filter(str.isalnum, unicodedata.normalize("NFD", class_key(name)))) or name
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", class_key(name)))) or name

@@ -1,5 +1,6 @@
 """A sheet of an xlsx workbook as a table."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from zlib import error as BadCompression
 
 from openpyxl import load_workbook
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from ssplsa_core.corpora.columns import Table
@@ -21,6 +22,7 @@ from ssplsa_core.corpora.source import check_size, quoted, some, within_limit
 
 Sheet = Any  # openpyxl has no type annotations
 Formulas = dict[tuple[int, int], str]  # by row and column
+Merges = dict[int, dict[int, int]]  # by row and then column: the row that holds the value
 
 
 def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> Table:
@@ -30,7 +32,7 @@ def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> Table:
         with _sheets(path, computed=True) as sheets:
             title, others = _choose_sheet(path, sheets, wanted, sheet)
             failed = _failed_formulas(path, sheets[title])
-            rows = within_limit(path, _rows(sheets[title], failed))
+            rows = within_limit(path, _rows(sheets[title], failed, _merged_cells(sheets[title])))
     notes = [f"Read the sheet {title!r} and not {some(others)}; sheet= names another."] if others else []
     if failed:
         cells = [f"{get_column_letter(column)}{row}" for row, column in failed]
@@ -75,7 +77,7 @@ def _check_unpacked(path: Path) -> None:
 
 def _choose_sheet(path: Path, sheets: dict[str, Sheet], wanted: Wanted, asked: str | None) -> tuple[str, list[str]]:
     """The title of the sheet to read, and the others that were passed over unasked."""
-    tops = {title: top for title, sheet in sheets.items() if (top := list(islice(_rows(sheet, {}), TOP_ROWS)))}
+    tops = {title: top for title, sheet in sheets.items() if (top := list(islice(_rows(sheet, {}, {}), TOP_ROWS)))}
     if not tops:
         raise ValueError(f"{path.name} is empty.")
     if asked is None:
@@ -89,12 +91,30 @@ def _choose_sheet(path: Path, sheets: dict[str, Sheet], wanted: Wanted, asked: s
     return found[0], [quoted(title) for title in tops if asked is None and title != found[0]]
 
 
-def _rows(sheet: Sheet, failed: Formulas) -> Iterator[Row]:
+def _rows(sheet: Sheet, failed: Formulas, merged: Merges) -> Iterator[Row]:
+    tops: dict[int, Row] = {}
     for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
         cells = [_as_text(failed.get((number, column), value)) for column, value in enumerate(values, start=1)]
         row = Row(f"row {number}", cells)
-        if width := row.width:
-            yield Row(row.place, cells[:width])
+        if not row.width:
+            continue
+        tops[number] = row
+        for column, top in merged.get(number, {}).items():
+            cells += [""] * (column - len(cells))
+            cells[column - 1] = tops.get(top, row).cell(column - 1)
+        del cells[row.width :]
+        yield row
+
+
+def _merged_cells(sheet: Sheet) -> Merges:
+    """Where a cell covers several rows, as a label does that was typed once for them all."""
+    merged: Merges = {}
+    with sheet._get_source() as source:  # a read-only sheet has no public way to its merged cells
+        for cells in re.findall(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', source.read()):
+            column, top, _, bottom = range_boundaries(cells.decode())
+            for number in range(top + 1, bottom + 1):
+                merged.setdefault(number, {})[column] = top
+    return merged
 
 
 def _as_text(value: object) -> str:
