@@ -2,6 +2,7 @@
 
 from ssplsa_core import metrics, splits
 from ssplsa_core.active import ActiveLearner
+from ssplsa_core.balanced import BalancedPLSA
 from ssplsa_core.classifier import PLSAClassifier
 from ssplsa_core.corpora import Corpus, load_corpus, read_corpus, sample_corpus
 from ssplsa_core.fake_label import FakeLabelPLSA
@@ -12,6 +13,7 @@ from ssplsa_core.plsa import PLSA
 __all__ = [
     "PLSA",
     "ActiveLearner",
+    "BalancedPLSA",
     "Corpus",
     "FakeLabelPLSA",
     "MislabelingPLSA",

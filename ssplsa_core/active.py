@@ -6,7 +6,7 @@ how many EM iterations predicted each class for the document, from its words alo
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
 from sklearn.base import clone
 
+from ssplsa_core.balanced import BalancedPLSA, prior_weights
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.checks import check_counts, check_number
 from ssplsa_core.labels import as_labels, encode, is_labeled, one_hot
@@ -63,6 +64,7 @@ class ActiveLearner:
     ----------
     model : one of this package's classifiers
         Copied, never changed. It gets more aspects if the answers bring more classes than it has aspects.
+        A `BalancedPLSA` with no `class_prior` gets one from the labels that no strategy chose.
     X : counts of shape (documents, words)
     y : labels of shape (documents,)
         -1, None or NaN where unlabeled, which may be everywhere.
@@ -177,8 +179,11 @@ class ActiveLearner:
         model, settings = clone(self._template), self._template.get_params()
         if settings.get("n_aspects") is not None:
             model.set_params(n_aspects=max(settings["n_aspects"], len(classes)))
-        if "class_prior" in settings:
-            model.set_params(class_prior=_prior(settings["class_prior"], classes, codes[unbiased]))
+        if isinstance(model, BalancedPLSA) and model.class_prior is None:
+            # Queries favor hard classes, so only the labels that no strategy chose say how common a class is.
+            model.set_params(class_prior=prior_weights(codes[unbiased], len(classes)))
+        elif isinstance(model, BalancedPLSA) and isinstance(given := model.class_prior, Mapping):
+            model.set_params(class_prior={name: given.get(name, min(given.values())) for name in classes.tolist()})
         votes = None
         if len(classes) > 1 and "votes" in inspect.signature(self.strategy).parameters:
             guesses = [snapshot.predict_proba(self.X).argmax(axis=1) for snapshot in model.iterate(self.X, y)]
@@ -193,10 +198,3 @@ class ActiveLearner:
         if scores.shape != pool.shape or np.isnan(scores).any():
             raise ValueError(f"A strategy must return one number, never NaN, for each of its {len(pool)} rows.")
         return scores
-
-
-def _prior(given: dict | None, classes: NDArray, unbiased_codes: NDArray) -> dict:
-    """Queries favor hard classes, so only the labels that no strategy chose say how common a class is."""
-    counts = np.bincount(unbiased_codes, minlength=len(classes))
-    known = given or {name: count for name, count in zip(classes.tolist(), counts, strict=True) if count}
-    return {name: known.get(name, min(known.values())) for name in classes.tolist()}

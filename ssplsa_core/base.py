@@ -37,12 +37,18 @@ class EMModel(BaseEstimator):
 
         `X` holds word counts, a row a document, sparse or dense. In `y`, -1, None or NaN means unlabeled.
         """
-        for _ in self.iterate(X, y):
+        for _ in self._iterations(X, y):
             pass
+        self._finish()
         return self
 
     def iterate(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[Self]:
         """Fit as `fit` does, yielding a usable snapshot of the model at the start and after each iteration."""
+        for _ in self._iterations(X, y):
+            self._finish()
+            yield copy(self)
+
+    def _iterations(self, X: ArrayLike, y: ArrayLike | None) -> Iterator[None]:
         check_number("max_iter", self.max_iter, 0, whole=True)
         check_number("tol", self.tol, 0)
         check_number("smoothing", self.smoothing, 0)
@@ -50,14 +56,14 @@ class EMModel(BaseEstimator):
         next(steps)
         self.n_iter_ = 0
         self.log_likelihood_history_, self.objective_history_ = np.empty(0), np.empty(0)
-        yield copy(self)
+        yield
         while self.n_iter_ < self.max_iter and not self._has_settled():
             log_prior = self._log_prior()
             log_likelihood = next(steps)
             self.log_likelihood_history_ = np.append(self.log_likelihood_history_, log_likelihood)
             self.objective_history_ = np.append(self.objective_history_, log_likelihood + log_prior)
             self.n_iter_ += 1
-            yield copy(self)
+            yield
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
         """Set the start and yield NaN; then, for ever, take an EM step and yield its log-likelihood.
@@ -65,6 +71,9 @@ class EMModel(BaseEstimator):
         A step replaces the fitted arrays and never writes into them, so that snapshots stay true.
         """
         raise NotImplementedError
+
+    def _finish(self) -> None:
+        """Fit whatever only a prediction needs."""
 
     def _log_prior(self) -> float:
         """What smoothing adds to the objective."""

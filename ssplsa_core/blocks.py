@@ -19,6 +19,11 @@ MAX_SHARDS = 2  # each one costs a copy of P(w|α)
 Result = TypeVar("Result")
 
 
+def working_dtype(counts: csr_array | NDArray) -> type[np.floating]:
+    """float64 input is computed in float64, and the rest in the faster float32."""
+    return np.float64 if counts.dtype == np.float64 else np.float32
+
+
 class Block(NamedTuple):
     docs: NDArray  # (documents,) rows of the count matrix
     words: NDArray  # (documents, width) their columns
@@ -53,7 +58,7 @@ class Documents:
     """A count matrix, cut into blocks and shards."""
 
     def __init__(self, counts: csr_array | NDArray, n_aspects: int) -> None:
-        counts = csr_array(counts, dtype=np.float64 if counts.dtype == np.float64 else np.float32)
+        counts = csr_array(counts, dtype=working_dtype(counts))
         (self.n_docs, self.n_words), self.dtype = counts.shape, counts.dtype
         widths = np.diff(counts.indptr)
         waiting, blocks = np.argsort(-widths, kind="stable"), []

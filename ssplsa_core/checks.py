@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
+from ssplsa_core.blocks import working_dtype
 from ssplsa_core.labels import HOW_TO_MARK, encode
 
 MAX_ASPECTS = 1000
@@ -24,8 +25,7 @@ def check_counts(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> csr_ar
         if "is expecting" not in str(error):
             raise
         raise ValueError(f"{error} Count new texts over the training vocabulary: corpus.count(texts).") from None
-    counts = csr_array(X, copy=True)
-    counts = counts.astype(np.float64 if counts.dtype == np.float64 else np.float32, copy=False)
+    counts = csr_array(X, dtype=working_dtype(X), copy=True)
     counts.sum_duplicates()
     counts.eliminate_zeros()
     if not np.isfinite(counts.data).all():

@@ -14,6 +14,7 @@ predicted has precision 0, one that never occurs has recall 0, and either has F1
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import unique_labels
 
@@ -24,13 +25,13 @@ Score = Any  # an array with one score a class, or one float if averaged
 
 def confusion_matrix(y_true: ArrayLike, y_pred: ArrayLike) -> NDArray[np.intp]:
     """Entry [i, j] counts the examples of true class i that were predicted as class j."""
+    if pd.isna(np.asarray(y_true, dtype=object)).any():
+        raise ValueError("A label is missing. Score the labeled examples only.")
     truth, guess = (np.array(np.asarray(y).tolist()) for y in (y_true, y_pred))
     if truth.ndim != 1 or truth.shape != guess.shape or len(truth) == 0:
         raise ValueError(
             f"y_true and y_pred must be flat, equally long and not empty; got shapes {truth.shape} and {guess.shape}."
         )
-    if truth.dtype == object or guess.dtype == object:
-        raise ValueError("A label is missing. Score the labeled examples only.")
     classes = unique_labels(truth, guess)
     matrix = np.zeros((len(classes), len(classes)), dtype=np.intp)
     np.add.at(matrix, (np.searchsorted(classes, truth), np.searchsorted(classes, guess)), 1)

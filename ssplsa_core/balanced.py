@@ -1,0 +1,148 @@
+"""Our own model: soft guesses kept in step with the class prior, and a logistic regression on top."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array, hstack
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize as unit_length
+
+from ssplsa_core.blocks import Documents
+from ssplsa_core.checks import check_number
+from ssplsa_core.classifier import AspectClassifier
+from ssplsa_core.em import fold_in, normalize
+from ssplsa_core.labels import UNLABELED, one_hot
+
+DOCUMENT_LENGTH = 8
+START_ITERATIONS = 2
+FOLDING_STEPS = 2  # stopping this early keeps a few rare words from deciding P(α|x)
+POWER = 6
+BALANCING_PASSES = 30
+HEAD_WORDS = 1000
+HEAD_C = 100
+ASPECT_FEATURE_WEIGHT = 0.5
+TRUST = 1.5  # the weight of PLSA's log-probability beside the head's, at one label a class
+
+
+def level_counts(counts: csr_array) -> csr_array:
+    """Replace each count above 1 by 1 + log n, and give every document the same Euclidean length."""
+    damped = counts.copy()
+    damped.data = np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1))
+    return csr_array(unit_length(damped)) * DOCUMENT_LENGTH
+
+
+def class_scales(class_given_doc: NDArray, prior: NDArray, firmness: float) -> NDArray:
+    """A factor for each class that moves its mean share towards its prior: all the way at firmness 1."""
+    scales = np.ones(len(prior))
+    for _ in range(BALANCING_PASSES if len(class_given_doc) else 0):
+        shares = normalize(class_given_doc * scales).mean(axis=0)
+        scales = (scales * prior / shares) ** firmness
+    return scales
+
+
+def prior_weights(codes: NDArray, n_classes: int) -> NDArray:
+    """The labels of each class. A lone one counts half: it may be there only because every class needs one."""
+    sizes = np.bincount(codes, minlength=n_classes)
+    return np.where(sizes > 1, sizes, 0.5)
+
+
+class BalancedPLSA(AspectClassifier):
+    """Semi-supervised PLSA whose guesses keep to a class prior: g(x,α) = Σ_y P(y|x) P(y|α).
+
+    Each iteration folds every document in, sharpens P(y|x), rescales the classes towards the prior,
+    and takes one EM step. A prediction multiplies that P(y|x) with a logistic regression's (the head),
+    fitted to the labeled documents' aspects and commonest words. More labels give the head more say.
+
+    Parameters
+    ----------
+    n_aspects : int, optional
+        |A|, from the number of classes to 1,000. By default, two a class.
+    class_prior : dict from class to weight, or a list in the order of the sorted classes, optional
+        How common each class is. By default it is read from the labels, which misleads if they are
+        not a fair sample, such as five of each class or the answers to active queries.
+    max_iter, tol, smoothing, random_state
+        As in `PLSA`. The objective is not sure to rise, so by default all the iterations run.
+
+    Attributes
+    ----------
+    class_prior_, class_scales_ : ndarray of shape (classes,)
+    head_ : LogisticRegression
+
+    Examples
+    --------
+    >>> counts = [[4, 1, 0, 0], [0, 0, 1, 5], [3, 3, 0, 0], [0, 0, 4, 2]]
+    >>> model = BalancedPLSA(class_prior={"food": 0.5, "music": 0.5}, random_state=0)
+    >>> model.fit(counts, ["food", "music", None, None]).predict([[0, 3, 0, 0]]).tolist()
+    ['food']
+    """
+
+    def __init__(
+        self,
+        n_aspects: int | None = None,
+        *,
+        class_prior: Mapping | ArrayLike | None = None,
+        max_iter: int = 10,
+        tol: float = 0,
+        smoothing: float = 0.2,
+        random_state: int | None = None,
+    ) -> None:
+        super().__init__(n_aspects, max_iter=max_iter, tol=tol, smoothing=smoothing, random_state=random_state)
+        self.class_prior = class_prior
+
+    def predict_proba(self, X: ArrayLike) -> NDArray:
+        """P(y|x): a row a document, a column for each of `classes_`."""
+        counts = level_counts(self._new_counts(X))
+        mixtures = self._fold_leveled(counts)
+        from_plsa = normalize(self._sharpened(mixtures) * self.class_scales_)
+        from_head = self.head_.predict_proba(self._head_features(counts, mixtures))
+        return normalize(from_head * (from_plsa + 0.001) ** self._trust).astype(counts.dtype)
+
+    def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
+        counts = level_counts(counts)
+        documents, codes = self._start_supervised(counts, y, START_ITERATIONS)
+        labeled, n_classes = codes != UNLABELED, len(self.classes_)
+        self.class_prior_ = normalize(self._prior_weights(codes[labeled])[None])[0]
+        self._labeled = counts[labeled], codes[labeled]
+        self._common_words = np.argsort(-np.bincount(counts.indices, minlength=1), kind="stable")[:HEAD_WORDS]
+        labels_per_class = labeled.sum() / n_classes
+        self._trust = TRUST / np.sqrt(labels_per_class)
+        firmness = labels_per_class / (labels_per_class + 1)  # a prior from few labels is only a rough guide
+        log_likelihood = np.nan
+        while True:
+            self.aspect_given_doc_ = fold_in(documents, self.word_given_aspect_, FOLDING_STEPS)
+            guesses = self._sharpened(self.aspect_given_doc_)
+            self.class_scales_ = class_scales(guesses[~labeled], self.class_prior_, firmness)
+            yield log_likelihood
+            guesses = normalize(guesses * self.class_scales_)
+            guesses[labeled] = one_hot(codes[labeled], n_classes)
+            log_likelihood = self._step(documents, guesses @ self.class_given_aspect_.T).log_likelihood
+
+    def _finish(self) -> None:
+        counts, codes = self._labeled
+        features = self._head_features(counts, self._fold_leveled(counts))
+        self.head_ = LogisticRegression(C=HEAD_C, class_weight="balanced", max_iter=1000).fit(features, codes)
+
+    def _fold_in(self, counts: csr_array) -> NDArray:
+        return self._fold_leveled(level_counts(counts))
+
+    def _fold_leveled(self, counts: csr_array) -> NDArray:
+        return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_, FOLDING_STEPS)
+
+    def _sharpened(self, mixtures: NDArray) -> NDArray:
+        return normalize((self._class_given_doc(mixtures).astype(np.float64) + 1e-6) ** POWER)
+
+    def _head_features(self, counts: csr_array, mixtures: NDArray) -> csr_array:
+        aspects = csr_array(ASPECT_FEATURE_WEIGHT * np.sqrt(mixtures))
+        return hstack([unit_length(counts[:, self._common_words]), aspects], format="csr", dtype=np.float64)
+
+    def _prior_weights(self, codes: NDArray) -> NDArray:
+        given, classes = self.class_prior, self.classes_.tolist()
+        if given is None:
+            return prior_weights(codes, len(classes))
+        weights = [given.get(name) for name in classes] if isinstance(given, Mapping) else np.ravel(given).tolist()
+        if len(weights) != len(classes):
+            raise ValueError(f"class_prior has {len(weights)} weights. Give one for each of {classes}.")
+        for name, weight in zip(classes, weights, strict=True):
+            check_number(f"class_prior's weight for {name!r}", weight, 1e-9)
+        return np.array(weights, dtype=float)
