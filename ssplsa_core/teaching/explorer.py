@@ -50,7 +50,7 @@ class Panel:
         settings = explorer.settings()
         self.inputs = {name: _widget(control, settings, settings[name]) for name, control in explorer.controls.items()}
         # Outside any `try`, so that a broken explorer fails the notebook's test.
-        self.image = widgets.Image(value=explorer.png(**settings), format="png", tooltip=explorer.alt)
+        self.image = widgets.Image(value=explorer.png(**settings), format="png")
         self.image.layout = widgets.Layout(width=f"{PIXELS_WIDE}px", max_width="100%", object_fit="contain")
         self.status = widgets.HTML(layout={"min_height": "28px"})
         self.run = widgets.Button(description="Run", button_style="primary", icon="play")
