@@ -187,7 +187,8 @@ class ActiveLearner:
         votes = None
         if len(classes) > 1 and "votes" in inspect.signature(self.strategy).parameters:
             guesses = [snapshot.predict_proba(self.X).argmax(axis=1) for snapshot in model.iterate(self.X, y)]
-            votes = sum(one_hot(guess, len(classes)) for guess in guesses[1:] or guesses)  # the start has no vote
+            voters = guesses[1:] or guesses  # the start is no iteration
+            votes = np.sum([one_hot(guess, len(classes)) for guess in voters], axis=0)
         elif len(classes) > 1:
             model.fit(self.X, y)
         self.model, self.y, self._unbiased, self._votes, self._is_fitted = model, y, unbiased, votes, len(classes) > 1

@@ -4,6 +4,7 @@ Documents with about the same number of distinct words are padded to one width w
 so a block of them is a plain rectangle, and its sums are matrix products that fit in the cache.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -74,6 +75,8 @@ class Documents:
 
     def map(self, work: Callable[[Shard], Result]) -> list[Result]:
         """Run `work` on every shard, side by side."""
+        if os.environ.get("OMP_NUM_THREADS") == "1":  # as in joblib's workers, which fill the cores already
+            return [work(shard) for shard in self.shards]
         first, *others = self.shards
         with ThreadPoolExecutor(MAX_SHARDS) as threads:
             pending = threads.map(work, others)

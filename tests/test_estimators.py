@@ -196,7 +196,7 @@ for model in MislabelingPLSA(clustering="soft"), BalancedPLSA():
     model.set_params(max_iter=3, random_state=0).fit(task.X_train, task.y_train)
     print(hashlib.sha256(model.predict_proba(task.X_test).tobytes()).hexdigest())
 """
-    assert run_python(code, CORES="1") == run_python(code, CORES="8")
+    assert run_python(code, CORES="1", OMP_NUM_THREADS="1") == run_python(code, CORES="8", OMP_NUM_THREADS="8")
 
 
 def test_importing_the_package_loads_nothing_for_teaching():

@@ -12,19 +12,19 @@ RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
 SWEPT_MODELS = ("supervised PLSA", "fake label", "mislabeling, hard", "balanced")
 SWEPT_ASPECTS_PER_CLASS = (1, 2, 4, 8)
 SHORT_TEXT_RATIOS = {"sentiment": (0.01, 0.05, 0.2), "snippets": (0.02, 0.05, 0.2)}
-RANDOM_RUNS_LONGER = 4  # to find out how many random queries match a strategy's
+RANDOM_RUNS_LONGER = 3  # to find out how many random queries match a strategy's
 
 
 def whole_grid(n_seeds: int = 10, webkb: str | None = None) -> list[Run]:
     """Every run. WebKB is left out unless its folder is given."""
     corpora = [name for name in TALK_ASPECTS if name != "webkb" or webkb]
-    seeds = range(n_seeds)
-    return [
-        *(run for corpus in corpora for seed in seeds for run in _active(corpus, seed)),
-        *(run for corpus in corpora for seed in seeds for run in _ratios(corpus, seed, RATIOS)),
-        *(run for corpus, ratios in SHORT_TEXT_RATIOS.items() for s in seeds for run in _ratios(corpus, s, ratios)),
-        *(run for corpus in corpora for seed in seeds for run in _aspects(corpus, seed, webkb)),
-    ]
+    runs: list[Run] = []
+    for seed in range(n_seeds):
+        for corpus in corpora:
+            runs += [*_active(corpus, seed), *_ratios(corpus, seed, RATIOS), *_aspects(corpus, seed, webkb)]
+        for corpus, ratios in SHORT_TEXT_RATIOS.items():
+            runs += _ratios(corpus, seed, ratios)
+    return runs
 
 
 def _ratios(corpus: str, seed: int, ratios: tuple[float, ...]) -> Iterator[Run]:

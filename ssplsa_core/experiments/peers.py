@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import joblib
 from numpy.typing import NDArray
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -18,6 +19,8 @@ from ssplsa_core.naive_bayes import NaiveBayesEM
 
 Method = Callable[[Task, int], NDArray]  # from a task and a seed to the predictions for its test documents
 LSA_DIMENSIONS = 100
+
+_last_lsa: dict[str, tuple[NDArray, NDArray]] = {}
 
 
 def naive_bayes(task: Task, seed: int, max_iter: int) -> NDArray:
@@ -61,9 +64,15 @@ def _tf_idf(task: Task) -> Task:
 
 
 def _lsa(task: Task, seed: int) -> Task:
-    task = _tf_idf(task)
-    lsa = make_pipeline(TruncatedSVD(min(LSA_DIMENSIONS, *task.X_train.shape), random_state=seed), Normalizer())
-    return task._replace(X_train=lsa.fit_transform(task.X_train), X_test=lsa.transform(task.X_test))
+    # LSA ignores the labels, so one serves both peers at every ratio. It is most of their time.
+    key = joblib.hash((task.X_train, task.X_test, seed))
+    if (vectors := _last_lsa.get(key)) is None:
+        weighted, size = _tf_idf(task), min(LSA_DIMENSIONS, *task.X_train.shape)
+        lsa = make_pipeline(TruncatedSVD(size, random_state=seed), Normalizer())
+        vectors = lsa.fit_transform(weighted.X_train), lsa.transform(weighted.X_test)
+        _last_lsa.clear()
+        _last_lsa[key] = vectors
+    return task._replace(X_train=vectors[0], X_test=vectors[1])
 
 
 def _from_labeled(model: LinearSVC | LogisticRegression, task: Task) -> NDArray:
