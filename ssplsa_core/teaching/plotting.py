@@ -32,6 +32,7 @@ SERIES_COLORS = {
     "hard, ỹ fixed": RED,
     "soft, ỹ fixed": "#882255",
     "balanced": GREEN,
+    "naive model": "#DDAA77",
     "self-training": "#AA4499",
     "linear SVM": "#661100",
     "LSA + logistic": "#6699CC",
