@@ -5,23 +5,39 @@ import numpy as np
 from ssplsa_core.teaching.exercise import Case, Exercise
 
 
-def labels_needed(accuracy: float, margin: float) -> int:
-    return int(np.ceil(4 * accuracy * (1 - accuracy) / margin**2))
+def cost_of_growing(tickets: np.ndarray, y: np.ndarray, cutoff: float, size: int) -> tuple[int, int]:
+    new_cutoff = np.sort(tickets)[size - 1]
+    joins = (tickets > cutoff) & (tickets <= new_cutoff)
+    return np.sum(joins & (y == -1)), np.sum(joins & (y != -1))
 
 
-budget_exercise = Exercise(
-    labels_needed,
-    lambda: [(0.5, 0.3), (0.8, 0.07), (0.9, 0.035), (0.99, 0.25), (0.65, 0.012)],
-    "Square both sides of margin = 2·√(p(1 − p)/n) and solve for n. A part of a document cannot be labeled.",
+def _growing_cases() -> list[Case]:
+    cases: list[Case] = [(np.array([0.7, 0.1, 0.4, 0.9, 0.2, 0.3]), np.array([-1, 1, 0, -1, 0, -1]), 0.2, 4)]
+    for seed, (old_size, size) in enumerate([(5, 20), (8, 8)]):
+        rng = np.random.default_rng(seed)
+        tickets = rng.random(60)
+        cases.append((tickets, rng.choice([-1, -1, 0, 1], 60), np.sort(tickets)[old_size - 1], size))
+    return cases
+
+
+def _without_and_with_label(y: np.ndarray) -> tuple:
+    return np.sum(y == -1), np.sum(y != -1)
+
+
+growing_exercise = Exercise(
+    cost_of_growing,
+    _growing_cases,
+    "Find the new cutoff as in step 2. The newcomers have their tickets between the two cutoffs: mind both ends.",
     {
-        "That is the size for one standard error. The margin is two of them.": lambda p, margin: np.ceil(
-            p * (1 - p) / margin**2
+        "You counted the whole test set. Those under the old cutoff were in it already.": lambda u, y, c, size: (
+            _without_and_with_label(y[u <= np.sort(u)[size - 1]])
         ),
-        "The 2 stands outside the root, so it gets squared too.": lambda p, margin: np.ceil(
-            2 * p * (1 - p) / margin**2
+        "A ticket equal to the old cutoff was in the test set already.": lambda u, y, c, size: _without_and_with_label(
+            y[(u >= c) & (u <= np.sort(u)[size - 1])]
         ),
-        "Rounding down leaves the margin a little too wide.": lambda p, margin: int(4 * p * (1 - p) / margin**2),
-        "The answer must be a whole number of documents.": lambda p, margin: 4 * p * (1 - p) / margin**2,
+        "Your test set has one document too many. Positions count from 0.": lambda u, y, c, size: (
+            _without_and_with_label(y[(u > c) & (u <= np.sort(u)[size])])
+        ),
     },
 )
 
