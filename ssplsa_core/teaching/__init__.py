@@ -1,1 +1,1 @@
-"""What the lessons show and check. The algorithms never import this, and it changes with the lessons."""
+"""What the lessons show and check. The algorithms never import this."""
