@@ -12,6 +12,7 @@ RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
 SWEPT_MODELS = ("supervised PLSA", "fake label", "mislabeling, hard", "balanced")
 SWEPT_ASPECTS_PER_CLASS = (1, 2, 4, 8)
 SHORT_TEXT_RATIOS = {"sentiment": (0.01, 0.05, 0.2), "snippets": (0.02, 0.05, 0.2)}
+TARGET_SEEDS = 5
 RANDOM_RUNS_LONGER = 3  # to find out how many random queries match a strategy's
 
 
@@ -24,7 +25,16 @@ def whole_grid(n_seeds: int = 10, webkb: str | None = None) -> list[Run]:
             runs += [*_active(corpus, seed), *_ratios(corpus, seed, RATIOS), *_aspects(corpus, seed, webkb)]
         for corpus, ratios in SHORT_TEXT_RATIOS.items():
             runs += _ratios(corpus, seed, ratios)
-    return runs
+    return runs + target_runs("balanced", min(n_seeds, TARGET_SEEDS))
+
+
+def target_runs(method: str, n_seeds: int = TARGET_SEEDS) -> list[Run]:
+    """Five batches of 30 queries on 20 Newsgroups: the setting in which a strategy should beat random."""
+    return [
+        Run("active target", "newsgroups", method, 0.003, seed, None, strategy, batch_size=30, n_batches=5)
+        for seed in range(n_seeds)
+        for strategy in ("random", "vote_entropy", "top_two_margin")
+    ]
 
 
 def _ratios(corpus: str, seed: int, ratios: tuple[float, ...]) -> Iterator[Run]:

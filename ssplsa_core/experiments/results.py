@@ -18,7 +18,7 @@ class Difference(NamedTuple):
 
 
 def load_results(experiment: str | None = None) -> pd.DataFrame:
-    """The saved rows: all, or those of the experiment "ratio", "aspects" or "active"."""
+    """The saved rows: all, or those of the experiment "ratio", "aspects", "active" or "active target"."""
     with (files("ssplsa_core.data") / "results.csv").open(encoding="utf-8") as file:
         results = pd.read_csv(file, dtype={"n_aspects": "Int64"})
     return results if experiment is None else results[results["experiment"] == experiment]
