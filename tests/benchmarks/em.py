@@ -6,11 +6,20 @@ python tests/benchmarks/em.py
 import tracemalloc
 
 import numpy as np
-from peer import iteration_seconds, nmf_iteration_seconds, seconds
+from peer import nmf_iteration_seconds, seconds
 from scipy import sparse
 
 from ssplsa_core import PLSA, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, load_corpus
 from ssplsa_core.splits import hide_labels
+
+ROUNDS = 5
+
+
+def iteration_seconds(model, counts, y, n_iterations=12):
+    """The mean time of a whole iteration, normalizing and objective included."""
+    snapshots = model.set_params(max_iter=n_iterations, tol=0, random_state=0).iterate(counts, y)
+    next(snapshots)
+    return seconds(lambda: sum(1 for _ in snapshots)) / n_iterations
 
 
 def peak_megabytes(work):
@@ -25,20 +34,23 @@ def cost(model, counts, y):
     def fit():
         model.fit(counts, y)
 
-    return np.array([min(seconds(fit) for _ in range(2)), peak_megabytes(fit)])
+    return np.array([seconds(fit), peak_megabytes(fit)])
 
 
 def main():
     for name, n_aspects in (("reuters", 16), ("newsgroups", 40)):
         corpus = load_corpus(name)
         y = hide_labels(corpus.labels, 0.01, random_state=0)
-        peer = nmf_iteration_seconds(corpus.counts, n_aspects)
-        print(f"{name}, |A|={n_aspects}: an NMF iteration takes {1000 * peer:.0f} ms")
-        for model in (PLSA(), FakeLabelPLSA(), MislabelingPLSA(relabel=False), MislabelingPLSA()):
-            label = repr(model)
-            model.set_params(n_aspects=n_aspects, random_state=0)
-            ours = iteration_seconds(model, corpus.counts, y, few=2, many=32)
-            print(f"  {label:32} {1000 * ours:5.1f} ms, {peer / ours:4.1f} times as fast")
+        models = {repr(m): m for m in (PLSA(), FakeLabelPLSA(), MislabelingPLSA(relabel=False), MislabelingPLSA())}
+        peers, ours = [], {label: [] for label in models}
+        for _ in range(ROUNDS):  # in turns, so that a slow spell of the machine hits both sides
+            peers.append(nmf_iteration_seconds(corpus.counts, n_aspects))
+            for label, model in models.items():
+                ours[label].append(iteration_seconds(model.set_params(n_aspects=n_aspects), corpus.counts, y))
+        print(f"{name}, |A|={n_aspects}: an NMF iteration takes {1000 * np.median(peers):.0f} ms")
+        for label, times in ours.items():
+            low, middle, high = np.quantile(np.divide(peers, times), [0, 0.5, 1])
+            print(f"  {label:32} {1000 * np.median(times):5.1f} ms, {middle:4.1f}× as fast ({low:.1f} to {high:.1f})")
 
     print("newsgroups, ten iterations: peak memory beyond the input, and the cost of ten times the documents")
     tenfold = sparse.vstack([corpus.counts] * 10, format="csr"), np.tile(y, 10)

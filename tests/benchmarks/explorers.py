@@ -16,7 +16,7 @@ from course import EXPLORERS  # noqa: E402
 
 
 def main():
-    peer = nmf_iteration_seconds(load_corpus("reuters").counts, 16)
+    peer = sorted(nmf_iteration_seconds(load_corpus("reuters").counts, 16, 20) for _ in range(3))[1]
     print(f"An NMF iteration takes {1000 * peer:.0f} ms. In those iterations:")
     print(f"{'':56} median slowest   seen  slowest setting")
     for name, explorer in EXPLORERS.items():

@@ -14,18 +14,12 @@ def seconds(work):
     return time.perf_counter() - started
 
 
-def iteration_seconds(model, *data, few, many, repeats=3):
-    """One iteration's time, from fits of two lengths, so that the set-up cancels."""
+def nmf_iteration_seconds(counts, n_aspects, n_iterations=5):
+    """In float32, like ours, and from fits of two lengths, so that the set-up cancels."""
 
-    def fit_seconds(n_iterations):
-        model.set_params(max_iter=n_iterations, tol=0)
-        return np.median([seconds(lambda: model.fit(*data)) for _ in range(repeats)])
+    def fit_seconds(max_iter):
+        nmf = NMF(n_aspects, beta_loss="kullback-leibler", solver="mu", init="random", max_iter=max_iter, tol=0)
+        return seconds(lambda: nmf.fit(counts.astype(np.float32)))
 
-    return (fit_seconds(many) - fit_seconds(few)) / (many - few)
-
-
-def nmf_iteration_seconds(counts, n_aspects):
-    """In float32, like ours."""
-    nmf = NMF(n_aspects, beta_loss="kullback-leibler", solver="mu", init="random", random_state=0)
     with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
-        return iteration_seconds(nmf, counts.astype(np.float32), few=2, many=10)
+        return (fit_seconds(1 + n_iterations) - fit_seconds(1)) / n_iterations
