@@ -32,27 +32,31 @@ class Block(NamedTuple):
 
 
 class Shard:
-    """The blocks that one thread works through, and the memory that it reuses from step to step."""
+    """The blocks that one thread works through, laid end to end, and memory that it reuses from step to step.
+
+    Threads take turns between NumPy calls, so whatever can be done once a shard is not done once a block.
+    """
 
     def __init__(self, blocks: list[Block], n_words: int, n_aspects: int) -> None:
         self.blocks = blocks
-        self.docs = np.concatenate([block.docs for block in blocks])
-        words = np.concatenate([block.words.ravel() for block in blocks])
+        self.docs, words, self.counts = (np.concatenate(parts, axis=None) for parts in zip(*blocks, strict=True))
         widths = np.concatenate([np.full(len(block.docs), block.words.shape[1]) for block in blocks])
         starts = np.cumsum(np.r_[0, widths], dtype=words.dtype)
-        dtype = blocks[0].counts.dtype
-        # n/s twice over the same memory: as a sparse (words, documents) matrix, and block by block.
-        self.ratios = csc_array((np.zeros(len(words), dtype), words, starts), (n_words, len(self.docs)))
-        sizes = [block.words.size for block in blocks]
-        self._block_ratios = np.split(self.ratios.data, np.cumsum(sizes[:-1], dtype=int))
-        self._scratch = np.empty((max(sizes), n_aspects), dtype)
+        self.probabilities = np.empty_like(self.counts)  # s
+        self.ratios = csc_array((np.zeros_like(self.counts), words, starts), (n_words, len(self.docs)))  # n/s
+        self._scratch = np.empty((max(block.words.size for block in blocks), n_aspects), self.counts.dtype)
 
-    def visit(self, by_word: NDArray) -> Iterator[tuple[Block, NDArray, NDArray]]:
-        """Each block, with the rows of `by_word` for its words and its part of `ratios`."""
-        for block, ratios in zip(self.blocks, self._block_ratios, strict=True):
-            room = self._scratch[: block.words.size].reshape(*block.words.shape, by_word.shape[1])
-            own_words = by_word.take(block.words, axis=0, out=room, mode="clip")  # "raise" would copy
-            yield block, own_words, ratios.reshape(block.words.shape)
+    def visit(self, by_word: NDArray, by_doc: NDArray) -> Iterator[tuple[NDArray, ...]]:
+        """For each block: the rows of `by_word` for its words, and its parts of `by_doc`, n, s and n/s."""
+        rows = cells = slice(0)
+        for docs, words, counts in self.blocks:
+            rows, cells = slice(rows.stop, rows.stop + len(docs)), slice(cells.stop, cells.stop + words.size)
+            room = self._scratch[: words.size].reshape(*words.shape, by_word.shape[1])
+            own_words = by_word.take(words, axis=0, out=room, mode="clip")  # "raise" would copy
+            probabilities, ratios = (
+                flat[cells].reshape(words.shape) for flat in (self.probabilities, self.ratios.data)
+            )
+            yield own_words, by_doc[rows], counts, probabilities, ratios
 
 
 class Documents:
@@ -72,12 +76,12 @@ class Documents:
         # The shards depend on the data, not on the cores, so every machine adds in the same order.
         n_shards = min(max(1, counts.nnz // COUNTS_PER_SHARD), MAX_SHARDS, len(blocks))
         self.shards = [Shard(blocks[first::n_shards], self.n_words, n_aspects) for first in range(n_shards)]
+        self._threads = ThreadPoolExecutor(MAX_SHARDS - 1)  # they start when needed, and end with this object
 
     def map(self, work: Callable[[Shard], Result]) -> list[Result]:
         """Run `work` on every shard, side by side."""
         if os.environ.get("OMP_NUM_THREADS") == "1":  # as in joblib's workers, which fill the cores already
             return [work(shard) for shard in self.shards]
         first, *others = self.shards
-        with ThreadPoolExecutor(MAX_SHARDS) as threads:
-            pending = threads.map(work, others)
-            return [work(first), *pending]
+        pending = self._threads.map(work, others)
+        return [work(first), *pending]

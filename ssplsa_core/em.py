@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ssplsa_core.blocks import Block, Documents, Shard
+from ssplsa_core.blocks import Documents, Shard
 
 FLOOR = 1e-20  # keeps s above zero, and products clear of the slow subnormal floats
 PREDICT_STEPS = 15  # of folding-in
@@ -50,11 +50,9 @@ def em_step(
     aspect_counts = np.empty_like(mixture)
 
     def sums_over(shard: Shard) -> tuple[NDArray, float]:
-        log_likelihood = 0.0
-        for block, own_words, ratios in shard.visit(by_word):
-            aspect_counts[block.docs], probability = _share_out(block, own_words, mixture[block.docs], ratios)
-            log_likelihood += float(np.sum(block.counts * np.log(probability)))
-        return shard.ratios @ mixture[shard.docs], log_likelihood
+        own_mixture = mixture.take(shard.docs, axis=0)
+        aspect_counts[shard.docs] = _share_out(shard, by_word, own_mixture, n_steps=1)
+        return shard.ratios @ own_mixture, float(np.sum(np.log(shard.probabilities) * shard.counts))
 
     (word_counts, *more), log_likelihoods = zip(*documents.map(sums_over), strict=True)
     for part in more:
@@ -70,21 +68,21 @@ def fold_in(documents: Documents, word_given_aspect: NDArray, n_steps: int = PRE
     aspect_counts = np.ones((documents.n_docs, by_word.shape[1]), documents.dtype)
 
     def fold(shard: Shard) -> None:
-        for block, own_words, ratios in shard.visit(by_word):
-            mixture = aspect_counts[block.docs]
-            for _ in range(n_steps):  # the scale of t cancels in t/s, so normalizing can wait
-                mixture, _probability = _share_out(block, own_words, mixture, ratios)
-            aspect_counts[block.docs] = mixture
+        aspect_counts[shard.docs] = _share_out(shard, by_word, aspect_counts[shard.docs], n_steps)
 
     documents.map(fold)
     return normalize(aspect_counts)
 
 
-def _share_out(block: Block, own_words: NDArray, mixture: NDArray, ratios: NDArray) -> tuple[NDArray, NDArray]:
-    """N(x,α) and s for one block, leaving n/s in `ratios`.
+def _share_out(shard: Shard, by_word: NDArray, mixture: NDArray, n_steps: int) -> NDArray:
+    """N(x,α) for a shard's documents, from t = `mixture`. The last s and n/s are left in the shard.
 
-    `own_words[x, i, α]` is P(w|α) for the i-th word of document x.
+    Each step's N is the next one's t: the scale of t cancels in t/s, so normalizing can wait.
     """
-    probability = (own_words @ mixture[:, :, None])[:, :, 0] + FLOOR
-    np.divide(block.counts, probability, out=ratios)
-    return mixture * (ratios[:, None, :] @ own_words)[:, 0, :], probability
+    aspect_counts = mixture.copy()
+    for own_words, t, n, s, ratios in shard.visit(by_word, aspect_counts):
+        for _ in range(n_steps):  # own_words[x, i, α] is P(w|α) for the i-th word of document x
+            np.add((own_words @ t[:, :, None])[:, :, 0], FLOOR, out=s)
+            np.divide(n, s, out=ratios)
+            t *= (ratios[:, None, :] @ own_words)[:, 0, :]
+    return aspect_counts

@@ -15,7 +15,7 @@ from ssplsa_core.splits import hide_labels
 ROUNDS = 5
 
 
-def iteration_seconds(model, counts, y, n_iterations=12):
+def iteration_seconds(model, counts, y, n_iterations=30):
     """The mean time of a whole iteration, normalizing and objective included."""
     snapshots = model.set_params(max_iter=n_iterations, tol=0, random_state=0).iterate(counts, y)
     next(snapshots)
