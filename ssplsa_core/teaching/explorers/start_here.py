@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from ssplsa_core import FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.experiments.protocol import cached_corpus, make_task
+from ssplsa_core.splits import hide_labels
 from ssplsa_core.teaching.controls import Choice, aspects_slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_core.teaching.explorer import Explorer
 from ssplsa_core.teaching.plotting import PALE, SERIES_COLORS, new_figure
@@ -22,14 +23,17 @@ MODELS: dict[str, Callable[..., AspectClassifier]] = {
 }
 
 
-def draw_few_labels(corpus: str, model: str, n_aspects: int, ratio: float, seed: int) -> Figure:
+def draw_few_labels(corpus: str, halved: bool, model: str, n_aspects: int, ratio: float, seed: int) -> Figure:
     task, class_names = make_task(corpus, ratio, seed), cached_corpus(corpus).class_names
+    X_train, y_train = task.X_train, task.y_train
+    if halved:
+        X_train, y_train = X_train[::2], hide_labels(task.y_oracle[::2], ratio, random_state=seed)
     is_right = {}
     for name in dict.fromkeys(["supervised PLSA", model]):
-        fitted = MODELS[name](n_aspects, random_state=seed).fit(task.X_train, task.y_train)
+        fitted = MODELS[name](n_aspects, random_state=seed).fit(X_train, y_train)
         is_right[name] = fitted.predict(task.X_test) == task.y_test
 
-    n_labeled = np.count_nonzero(task.y_train >= 0)
+    n_labeled = np.count_nonzero(y_train >= 0)
     title = f"{n_labeled:,} labels: {is_right['supervised PLSA'].mean():.1%} right from the labels alone"
     if len(is_right) > 1:
         title += f", {is_right[model].mean():.1%} with the unlabeled"
@@ -45,6 +49,8 @@ def draw_few_labels(corpus: str, model: str, n_aspects: int, ratio: float, seed:
     else:
         axes.set_xticks(range(len(sizes)), [f"{class_names[y]}\n({sizes[y]})" for y in order])
         axes.set_xlabel("true topic (and its number of test documents)")
+        figure.set_layout_engine(None)  # fixed margins are quicker
+        figure.subplots_adjust(left=0.09, right=0.99, bottom=0.22, top=0.81)
     axes.set(ylim=(0, 1), ylabel="sorted correctly")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", color=PALE)
@@ -56,8 +62,9 @@ few_labels_explorer = Explorer(
     draw_few_labels,
     alt="Bars for each topic: the share of test documents sorted correctly, with and without unlabeled documents.",
     corpus=corpus_choice(),
-    model=Choice("model", tuple(MODELS)),
-    n_aspects=aspects_slider(),
+    halved=Choice("training set", (True, False), text=lambda halved: "half of it" if halved else "all of it (slower)"),
+    n_aspects=aspects_slider((1, 2, 3, 4)),
     ratio=ratio_slider(),
+    model=Choice("model", tuple(MODELS)),
     seed=seed_slider(),
 )
