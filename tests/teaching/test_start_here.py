@@ -11,6 +11,7 @@ def test_many_labels_close_the_gap_and_make_the_fake_label_harmful():
         assert gains.loc[0.4, "fake label"] < -0.02
 
 
-def test_more_aspects_are_not_steadily_better():
-    sweep = load_results("aspects").query("corpus == 'reuters' and method == 'mislabeling, hard'")
-    assert not sweep.groupby("n_aspects")["micro_f1"].mean().is_monotonic_increasing
+def test_more_aspects_help_on_reuters_and_hurt_on_the_newsgroups():
+    sweep = load_results("aspects").query("method == 'mislabeling, hard'")
+    means = sweep.groupby(["corpus", "n_aspects"])["micro_f1"].mean()
+    assert means["reuters"].is_monotonic_increasing and means["newsgroups"].is_monotonic_decreasing
