@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 def test_each_question_fits_a_projector_with_its_controls_and_picture(lab, theme):
     page = lab.open("classroom_demo", width=1280, height=720)
     lab.command("apputils:change-theme", {"theme": f"JupyterLab {theme}"})
-    page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for()
+    page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for(state="attached")
     lab.command("application:toggle-left-area")
     assert lab.run_all() == []
     screen = page.locator(".jp-NotebookPanel-notebook").bounding_box()
