@@ -18,6 +18,20 @@ def test_three_seeds_give_much_wider_intervals_than_ten():
     assert width(3) > 2 * width(10)
 
 
+def ratios_ahead(corpus, average, n_seeds):
+    first, second = (saved_scores(corpus, average)[name].head(n_seeds) for name in (HARD, "supervised PLSA"))
+    return {ratio for ratio in first if paired_difference(first[ratio], second[ratio]).low > 0}
+
+
+def test_three_seeds_keep_the_verdicts_on_the_newsgroups_but_not_on_reuters():
+    assert not ratios_ahead("reuters", "micro", 3)
+    assert ratios_ahead("newsgroups", "micro", 3) >= {0.003, 0.005, 0.008, 0.01}
+
+
+def test_both_averages_give_reuters_the_same_verdicts():
+    assert ratios_ahead("reuters", "macro", 10) == ratios_ahead("reuters", "micro", 10) != set()
+
+
 def test_macro_f1_lies_far_below_micro_f1_on_reuters():
     assert (saved_scores("reuters", "macro")[HARD].mean() < saved_scores("reuters", "micro")[HARD].mean() - 0.05).all()
 

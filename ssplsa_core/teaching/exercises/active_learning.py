@@ -38,6 +38,10 @@ batch_exercise = Exercise(
         "A score of 0 does not rule a labeled document out: scores may be negative, and the pool may run short.": (
             lambda scores, labels, n: np.argsort(-scores * (labels == -1))[:n]
         ),
+        "When the pool runs short, you fill the batch with labeled documents. Return fewer rows.": (
+            lambda scores, labels, n: np.argsort(-np.where(labels == -1, scores, -np.inf))[:n]
+        ),
+        "The right documents, in the wrong order. The highest goes first.": lambda *case: my_batch(*case)[::-1],
     },
 )
 
@@ -76,6 +80,9 @@ late_entropy_exercise = Exercise(
     "Slice off the late rows, and find each class's share of their votes. Keep the zeros away from the logarithm.",
     {
         "You counted every iteration. Only the last ones vote.": _with_every_iteration,
+        "You counted the first iterations. The last ones vote.": (
+            lambda guesses, n_classes, last: my_late_entropy(guesses[:last], n_classes, last)
+        ),
         "A class with no votes gave you NaN. It should add 0 to the sum.": _with_log_of_zero,
         "You divided by `last`, but there may have been fewer iterations than that.": _divided_by_last,
         "That is in bits. Use the natural logarithm.": lambda *case: my_late_entropy(*case) / np.log(2),

@@ -30,6 +30,9 @@ logistic_exercise = Exercise(
         "Right on paper, but exp overflows for a score of 1,000. Can you shift the scores first?": (
             lambda f, w, b: (odds := np.exp(f @ w.T + b)) / odds.sum(axis=1, keepdims=True)
         ),
+        "One shift for all documents turns the low scorers into 0/0. Shift each row by its own maximum.": (
+            lambda f, w, b: (odds := np.exp(f @ w.T + b - np.max(f @ w.T + b))) / odds.sum(axis=1, keepdims=True)
+        ),
         "Your columns sum to 1. It is each document's row that must.": lambda f, w, b: softmax(f @ w.T + b, axis=0),
         "The offsets are missing from your scores.": lambda f, w, b: softmax(f @ w.T, axis=1),
         "You scored each class on its own. The classes must share a total of 1.": lambda f, w, b: expit(f @ w.T + b),
@@ -63,6 +66,13 @@ def _last_word_only(docs: np.ndarray, words: np.ndarray, counts: np.ndarray, *pa
     return my_sparse_fold(docs[last], words[last], counts[last], *parameters)
 
 
+def _without_dividing(
+    docs: np.ndarray, words: np.ndarray, counts: np.ndarray, word_given_aspect: np.ndarray, aspect_given_doc: np.ndarray
+) -> np.ndarray:
+    s = (aspect_given_doc @ word_given_aspect)[docs, words]
+    return my_sparse_fold(docs, words, counts * s, word_given_aspect, aspect_given_doc)
+
+
 def _shares_of_rows(*arguments: np.ndarray) -> np.ndarray:
     aspect_counts = my_sparse_fold(*arguments)
     return aspect_counts / aspect_counts.sum(axis=1, keepdims=True)
@@ -78,6 +88,7 @@ fold_exercise = Exercise(
         "You shared out 1 for each entry. A word that occurs n times has n to share.": (
             lambda docs, words, counts, *parameters: my_sparse_fold(docs, words, np.ones(len(counts)), *parameters)
         ),
+        "You left out the division by s. For each count, π must sum to 1 over the aspects.": _without_dividing,
         "You normalized the rows. A row of N(x,α) sums to the document's length, which may be 0.": _shares_of_rows,
     },
 )

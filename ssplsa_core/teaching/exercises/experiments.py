@@ -27,7 +27,7 @@ gain_exercise = Exercise(
         "You used every score. A seed that only one method has brings its luck to that side alone.": (
             lambda seeds_a, a, seeds_b, b: a.mean() - b.mean()
         ),
-        "You paired by position, but the seeds are not in the same order.": (
+        "You paired by position, which lets in seeds that only one method has. Match them by their numbers.": (
             lambda seeds_a, a, seeds_b, b: np.mean([x - y for x, y in zip(a, b, strict=False)])
         ),
         "The sign is wrong: the gain is A minus B.": lambda sa, a, sb, b: my_paired_gain(sb, b, sa, a),
@@ -39,6 +39,7 @@ def my_luck(differences: np.ndarray) -> float:
     sums = np.zeros(1)
     for difference in differences:  # each seed doubles the list of sign patterns
         sums = np.concatenate([sums + difference, sums - difference])
+    # The pattern that we saw and its mirror image always count, so five seeds cannot go below 2/32.
     return float(np.mean(np.abs(sums) >= abs(differences.sum())))
 
 
@@ -58,6 +59,9 @@ luck_exercise = Exercise(
         "You counted one direction only. Luck could as well have favored the other method.": (
             lambda d: np.mean(_signed_sums(d) >= abs(d.sum()))
         ),
+        "You counted the means above ours. Count those as far from zero, on either side.": (
+            lambda d: np.mean(_signed_sums(d) >= d.sum())
+        ),
         "The mean that we saw may be negative: compare distances from zero on both sides.": (
             lambda d: np.mean(np.abs(_signed_sums(d)) >= d.sum())
         ),
@@ -66,6 +70,7 @@ luck_exercise = Exercise(
 
 
 def my_honest_best(scores: np.ndarray) -> float:
+    # Still a little hopeful: the other seeds split the same documents, so the choice has met this seed's test set.
     on_the_others = scores.sum(axis=0) - scores  # [seed, setting]: the total without that seed
     chosen = on_the_others.argmax(axis=1)
     return float(scores[np.arange(len(scores)), chosen].mean())
