@@ -69,7 +69,7 @@ class ActiveLearner:
     y : labels of shape (documents,)
         -1, None or NaN where unlabeled, which may be everywhere.
     strategy : str or function
-        "vote_entropy", "top_two_margin" (nearly as good, and faster), "class_entropy", "random", or your own.
+        "vote_entropy", "top_two_margin" (about as good, and faster), "class_entropy", "random", or your own.
     random_state : int, optional
         Breaks ties, and seeds a model that has no seed.
 
