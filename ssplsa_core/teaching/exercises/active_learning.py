@@ -41,7 +41,9 @@ batch_exercise = Exercise(
         "When the pool runs short, you fill the batch with labeled documents. Return fewer rows.": (
             lambda scores, labels, n: np.argsort(-np.where(labels == -1, scores, -np.inf))[:n]
         ),
-        "The right documents, in the wrong order. The highest goes first.": lambda *case: my_batch(*case)[::-1],
+        "The right documents, in the wrong order. The highest goes first.": (
+            lambda scores, labels, n: my_batch(scores, labels, n)[::-1]
+        ),
     },
 )
 
@@ -85,7 +87,9 @@ late_entropy_exercise = Exercise(
         ),
         "A class with no votes gave you NaN. It should add 0 to the sum.": _with_log_of_zero,
         "You divided by `last`, but there may have been fewer iterations than that.": _divided_by_last,
-        "That is in bits. Use the natural logarithm.": lambda *case: my_late_entropy(*case) / np.log(2),
+        "That is in bits. Use the natural logarithm.": (
+            lambda guesses, n_classes, last: my_late_entropy(guesses, n_classes, last) / np.log(2)
+        ),
     },
 )
 

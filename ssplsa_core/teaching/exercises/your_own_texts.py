@@ -38,7 +38,9 @@ growing_exercise = Exercise(
         "Your test set has one document too many. Positions count from 0.": lambda u, y, c, size: (
             _without_and_with_label(y[(u > c) & (u <= np.sort(u)[size])])
         ),
-        "The two counts are swapped. Those without a label come first.": lambda *case: cost_of_growing(*case)[::-1],
+        "The two counts are swapped. Those without a label come first.": (
+            lambda u, y, c, size: cost_of_growing(u, y, c, size)[::-1]
+        ),
         "You missed the documents of class 0. Only -1 means unlabeled.": lambda u, y, c, size: (
             cost_of_growing(u, y, c, size)[0],
             cost_of_growing(u, np.where(y > 0, y, -1), c, size)[1],
