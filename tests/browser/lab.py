@@ -1,7 +1,9 @@
 """JupyterLab in a real Chromium, driven as a student would drive it."""
 
 import itertools
+import os
 import shutil
+from pathlib import Path
 
 from course import NOTEBOOKS
 
@@ -63,6 +65,11 @@ class Lab:
             index,
         )
         return self.page.locator(".jp-Notebook .jp-Cell.jp-mod-active")
+
+    def keep_screenshot(self, name):
+        """Save a picture of the page, if SSPLSA_SCREENSHOTS names a folder for it."""
+        if folder := os.environ.get("SSPLSA_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder) / f"{name}.png")
 
     def move_a_control(self, cell):
         """Nudge an explorer's first slider, or else its text or dropdown, and wait for a new picture."""

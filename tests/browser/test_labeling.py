@@ -1,6 +1,4 @@
 import csv
-import os
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -50,8 +48,7 @@ def test_answers_appear_as_typed_and_outlive_the_kernel(lab):
     press("Undo", 4)
     page.locator("mjx-container").first.wait_for(state="attached")
     assert widget.locator("mjx-container, script, .ssplsa-page *").count() == 0
-    if folder := os.environ.get("SSPLSA_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / "labeling.png")
+    lab.keep_screenshot("labeling")
 
     lab.command("notebook:clear-all-cell-outputs")
     page.evaluate("async () => { await window.jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")

@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import pytest
 from course import NOTEBOOKS
 
@@ -9,7 +6,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_it_runs_its_formulas_render_and_its_explorers_respond(lab, name):
-    page = lab.open(name)
+    lab.open(name)
     assert lab.run_all() == []
     explorers = 0
     for index, cell in enumerate(lab.cells()):
@@ -21,8 +18,7 @@ def test_it_runs_its_formulas_render_and_its_explorers_respond(lab, name):
             before, after = lab.move_a_control(lab.scroll_to(index))
             assert before != after
             explorers += 1
-            if folder := os.environ.get("SSPLSA_SCREENSHOTS"):
-                page.screenshot(path=Path(folder) / f"{name}-{explorers}.png")
+            lab.keep_screenshot(f"{name}-{explorers}")
     assert explorers > 0
 
 

@@ -1,13 +1,10 @@
-import os
-from pathlib import Path
-
 import pytest
 
 pytestmark = pytest.mark.slow
 
 
 def test_an_answer_brings_the_next_question_and_extends_the_curve(lab):
-    page = lab.open("09_active_learning")
+    lab.open("09_active_learning")
     assert lab.run_all() == []
     game = lab.scroll_to(next(index for index, cell in enumerate(lab.cells()) if "OracleGame(" in cell["source"]))
     curve = game.locator("img.widget-image")
@@ -16,5 +13,4 @@ def test_an_answer_brings_the_next_question_and_extends_the_curve(lab):
     game.get_by_text("You said food").wait_for()
     assert game.get_by_text("Question 2 of").is_visible()
     assert curve.screenshot() != before
-    if folder := os.environ.get("SSPLSA_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / "oracle.png")
+    lab.keep_screenshot("oracle")

@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import pytest
 
 pytestmark = pytest.mark.slow
@@ -24,5 +21,4 @@ def test_each_question_fits_a_projector_with_its_controls_and_picture(lab, theme
         top, picture = question.bounding_box()["y"], image.bounding_box()
         assert picture["y"] + picture["height"] - top <= screen["height"] and picture["width"] >= 800
         assert not cell.locator(".cm-editor").is_visible()
-        if folder := os.environ.get("SSPLSA_SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"projector-{theme}-{index:02}.png")
+        lab.keep_screenshot(f"projector-{theme}-{index:02}")

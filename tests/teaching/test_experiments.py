@@ -8,19 +8,21 @@ from ssplsa_core.teaching.explorers.experiments import saved_scores
 HARD = "mislabeling, hard"
 
 
-def test_three_seeds_give_much_wider_intervals_than_ten():
-    scores = saved_scores("reuters", "micro")
-
-    def width(n_seeds):
-        first, second = (scores[name].head(n_seeds) for name in (HARD, "supervised PLSA"))
-        return np.mean([np.ptp(paired_difference(first[ratio], second[ratio])) for ratio in first])
-
-    assert width(3) > 2 * width(10)
+def gains_by_ratio(corpus, average, n_seeds):
+    scores = saved_scores(corpus, average)
+    first, second = (scores[name].head(n_seeds) for name in (HARD, "supervised PLSA"))
+    return {ratio: paired_difference(first[ratio], second[ratio]) for ratio in first}
 
 
 def ratios_ahead(corpus, average, n_seeds):
-    first, second = (saved_scores(corpus, average)[name].head(n_seeds) for name in (HARD, "supervised PLSA"))
-    return {ratio for ratio in first if paired_difference(first[ratio], second[ratio]).low > 0}
+    return {ratio for ratio, gain in gains_by_ratio(corpus, average, n_seeds).items() if gain.low > 0}
+
+
+def test_three_seeds_give_much_wider_intervals_than_ten():
+    def width(n_seeds):
+        return np.mean([np.ptp(gain) for gain in gains_by_ratio("reuters", "micro", n_seeds).values()])
+
+    assert width(3) > 2 * width(10)
 
 
 def test_three_seeds_keep_the_verdicts_on_the_newsgroups_but_not_on_reuters():
