@@ -66,7 +66,7 @@ def main(arguments):
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for JupyterLab or pytest to answer
     if arguments[:1] == ["test"]:
         return subprocess.call([str(PYTHON), "-m", "pytest"] + arguments[1:], cwd=ROOT)
-    return subprocess.call([str(PYTHON), "-m", "ssplsa_core.teaching.launcher", "lab"] + arguments, cwd=ROOT)
+    return subprocess.call([str(PYTHON), "-m", "ssplsa_course.cli", "lab"] + arguments, cwd=ROOT)
 
 
 if __name__ == "__main__":

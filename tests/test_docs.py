@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from course import ROOT
+from catalog import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from course import NOTEBOOKS, ROOT
+from catalog import NOTEBOOKS, ROOT
 
 
 @pytest.mark.slow
@@ -19,7 +19,7 @@ def test_a_wheel_built_from_git_runs_a_lesson_outside_the_checkout(tmp_path):
     (wheel,) = tmp_path.glob("*-py3-none-any.whl")
     python("-m", "pip", "install", "--no-deps", "--target", "installed", wheel)
     assert str(tmp_path) in python("-c", "import ssplsa_core.data as data; print(data.__file__)")
-    python("-m", "ssplsa_core.teaching.launcher", "lab", "--copy-only")
+    python("-m", "ssplsa_course.cli", "lab", "--copy-only")
     assert sorted(path.stem for path in (tmp_path / "my_course").iterdir()) == list(NOTEBOOKS)
-    python("-m", "ssplsa_core.teaching.refresh", "my_course/10_experiments.ipynb")
+    python("-m", "ssplsa_course.editions.refresh", "my_course/10_experiments.ipynb")
     assert "image/png" in (tmp_path / "my_course/10_experiments.ipynb").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from course import ROOT
+from catalog import ROOT
 
 
 class Checkout:
@@ -42,7 +42,7 @@ def checkout(tmp_path, monkeypatch):
 
 
 def test_it_installs_only_when_the_requirements_changed(checkout):
-    assert checkout.run() == ["venv", "pip", "ssplsa_core.teaching.launcher"]
+    assert checkout.run() == ["venv", "pip", "ssplsa_course.cli"]
     assert checkout.run("test", "-q") == ["pytest"] and checkout.commands[0][-1] == "-q"
     (checkout.folder / "requirements.txt").write_text("numpy")
     assert checkout.run("test") == ["venv", "pip", "pytest"]

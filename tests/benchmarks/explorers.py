@@ -15,7 +15,7 @@ from peer import nmf_iteration_seconds, seconds
 from ssplsa_core import load_corpus
 
 sys.path.append(str(Path(__file__).parents[1]))
-from course import EXPLORERS  # noqa: E402
+from catalog import EXPLORERS  # noqa: E402
 
 ROUNDS = 3
 

@@ -49,7 +49,7 @@ def lab_server(chromium, tmp_path_factory):
     command = [
         sys.executable,
         "-m",
-        "ssplsa_core.teaching.launcher",
+        "ssplsa_course.cli",
         "lab",
         home / "my course",
         f"--port={port}",

@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from course import NOTEBOOKS
+from catalog import NOTEBOOKS
 
 MINUTES = 60_000
 CURRENT = "window.jupyterapp.shell.currentWidget"

@@ -3,7 +3,7 @@ import csv
 import nbformat
 import pytest
 
-from ssplsa_core.teaching.labeling import GLANCE
+from ssplsa_course.lessons.your_own_texts.labeling import GLANCE
 
 pytestmark = pytest.mark.slow
 
@@ -12,7 +12,7 @@ CLASS = "$y$ <i>é</i> *z*"
 CODE = """
 from ssplsa_core import MislabelingPLSA, read_corpus
 from ssplsa_core.corpora.answers import Answers
-from ssplsa_core.teaching.labeling import label_training_set
+from ssplsa_course.lessons.your_own_texts.labeling import label_training_set
 
 answers = Answers("marked_up.csv", read_corpus("marked_up.csv"))
 label_training_set(answers, MislabelingPLSA(), batch_size=2)

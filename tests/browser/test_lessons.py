@@ -1,5 +1,5 @@
 import pytest
-from course import NOTEBOOKS
+from catalog import NOTEBOOKS
 
 pytestmark = pytest.mark.slow
 

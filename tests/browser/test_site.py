@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from course import NOTEBOOKS, ROOT, cells
+from catalog import NOTEBOOKS, ROOT, cells
 
 pytestmark = pytest.mark.slow
 

@@ -1,1 +1,0 @@
-"""Each lesson's explorers: plain functions from settings to a figure."""

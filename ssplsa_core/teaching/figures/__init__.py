@@ -1,1 +1,0 @@
-"""Each lesson's figures. They draw what the notebook has computed."""

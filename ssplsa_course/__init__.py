@@ -1,0 +1,1 @@
+"""What the lessons show and check. `ssplsa_core` never imports this."""

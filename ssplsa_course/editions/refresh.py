@@ -1,0 +1,44 @@
+"""Run notebooks and store their outputs, in the form that is committed.
+
+python -m ssplsa_course.editions.refresh [NOTEBOOK ...]
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def refresh(path: Path) -> None:
+    """Rerun one notebook. Widgets are stripped, so that a viewer with no kernel shows their still pictures."""
+    notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as scratch:
+        client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, store_widget_state=False)
+        client.execute(cwd=scratch)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    nbformat.write(notebook, path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Run notebooks and store their outputs.")
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: all in ./notebooks")
+    for path in parser.parse_args().notebooks or sorted(Path("notebooks").glob("*.ipynb")):
+        started = time.perf_counter()
+        refresh(path)
+        print(f"{path}: {time.perf_counter() - started:.0f} s, {path.stat().st_size / 1e6:.2f} MB")
+
+
+if __name__ == "__main__":
+    main()

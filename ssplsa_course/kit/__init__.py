@@ -1,0 +1,7 @@
+"""What every lesson is built from: exercises, explorers, their controls, and the look of the figures."""
+
+from ssplsa_course.kit.controls import Choice, Slider, TextBox
+from ssplsa_course.kit.exercise import Exercise
+from ssplsa_course.kit.explorer import Explorer
+
+__all__ = ["Choice", "Exercise", "Explorer", "Slider", "TextBox"]

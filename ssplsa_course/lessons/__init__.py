@@ -1,0 +1,1 @@
+"""A folder for each notebook, with its exercises, explorers and figures."""

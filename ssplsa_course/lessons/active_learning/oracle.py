@@ -1,0 +1,128 @@
+"""Playing the oracle: the model asks about a text, the student answers, and the curve grows. Nothing is saved."""
+
+import html
+from functools import cache
+from time import monotonic
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA
+from ssplsa_core.active import Strategy
+from ssplsa_core.experiments.protocol import cached_corpus
+from ssplsa_core.splits import hide_labels, hold_out
+from ssplsa_course.kit.plotting import BLUE, PIXELS_WIDE, new_figure, picture, plot_curves, styled, to_png
+from ssplsa_course.lessons.your_own_texts.labeling import GLANCE, PAGE
+
+N_QUESTIONS, RANDOM_BATCH, RANDOM_SEEDS = 30, 5, range(5)
+ALT = "Test accuracy against the number of answers: your curve, which starts as one dot, and a band for random queries."
+
+
+class OracleGame:
+    """A text from `snippets`, a button for each class, and the accuracy so far. Make it the last line of a cell.
+
+    `strategy` chooses the texts, as in `ActiveLearner`. `seed` chooses the test texts and the first four labels.
+    """
+
+    def __init__(self, strategy: str | Strategy = "top_two_margin", seed: int = 0) -> None:
+        self.seed, (self.train, self.test) = seed, _parts(seed)
+        self.learner = _learner(strategy, seed, random_state=seed)
+        self.scores: list[float] = []
+        self.progress, self.page, self.status = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.image = widgets.Image(format="png")
+        self.image.layout = widgets.Layout(width=f"{PIXELS_WIDE}px", max_width="100%", object_fit="contain")
+        self.buttons = {
+            name: widgets.Button(description=name, button_style="primary") for name in self.train.class_names
+        }
+        for button in self.buttons.values():
+            button.on_click(self._on_click)
+        row = widgets.HBox(list(self.buttons.values()), layout={"flex_flow": "row wrap"})
+        parts = [self.progress, self.page, row, self.image, self.status]
+        self.box = widgets.VBox(parts, layout={"max_width": f"{PIXELS_WIDE}px"})
+        self.box.add_class("mathjax_ignore").add_class("tex2jax_ignore")
+        self._move_on()  # outside any `try`, so that a broken strategy fails the cell
+        self._shown_at = -np.inf
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The live widget, and a still picture for any viewer that has no kernel."""
+        data, metadata = picture(bytes(self.image.value), ALT)
+        return {**self.box._repr_mimebundle_(), **data}, metadata
+
+    def _on_click(self, button: widgets.Button) -> None:
+        if monotonic() - self._shown_at < GLANCE:
+            return
+        try:
+            self._answer(button.description)
+        except Exception as error:  # Jupyter would swallow it
+            self._stop(f"The game has stopped: {error}")
+
+    def _answer(self, name: str) -> None:
+        names = self.train.class_names.tolist()
+        guess, filed = self.learner.model.predict(self.train.counts[[self.row]])[0], self.train.labels[self.row]
+        self.status.value = "Refitting…"
+        self.learner.teach([self.row], [names.index(name)])
+        self._move_on()
+        self.status.value = (
+            f"You said <b>{name}</b>. The model had guessed {names[guess]}; the corpus says {names[filed]}."
+        )
+
+    def _move_on(self) -> None:
+        self.scores.append(self.learner.model.score(self.test.counts, self.test.labels))
+        self.image.value = to_png(_draw(self.scores, _random_curves(self.seed)))
+        if len(self.scores) > N_QUESTIONS:
+            self._stop(f"That was the last of {N_QUESTIONS} questions.")
+            return
+        assert self.train.texts is not None
+        self.row = int(self.learner.query(1)[0])
+        self._put_up(f"Question {len(self.scores)} of {N_QUESTIONS}: what is this about?", self.train.texts[self.row])
+
+    def _stop(self, reason: str) -> None:
+        self._put_up(reason, "Run this cell again to start afresh.")
+        self.status.value = ""
+        for button in self.buttons.values():
+            button.disabled = True
+
+    def _put_up(self, heading: str, text: str) -> None:
+        self.progress.value = f"<b>{html.escape(heading)}</b>"
+        self.page.value = f'<div style="{PAGE}; height: 5em">{html.escape(text)}</div>'
+        self._shown_at = monotonic()
+
+
+def _parts(seed: int) -> tuple[Corpus, Corpus]:
+    snippets = cached_corpus("snippets")
+    train, test = hold_out(snippets.labels, 1 / 3, random_state=seed)
+    return snippets.take(train), snippets.take(test)
+
+
+def _learner(strategy: str | Strategy, seed: int, random_state: int) -> ActiveLearner:
+    train, _ = _parts(seed)
+    one_a_class = hide_labels(train.labels, 0, random_state=seed)
+    return ActiveLearner(MislabelingPLSA(random_state=seed), train.counts, one_a_class, strategy, random_state)
+
+
+@cache
+def _random_curves(seed: int) -> NDArray:
+    """From the same start, with random questions and the corpus's own answers."""
+    train, test = _parts(seed)
+    histories = [
+        _learner("random", seed, order).run(
+            train.labels.take, batch_size=RANDOM_BATCH, max_queries=N_QUESTIONS, validation=(test.counts, test.labels)
+        )
+        for order in RANDOM_SEEDS
+    ]
+    return np.array([[entry.score for entry in history] for history in histories])
+
+
+@styled
+def _draw(scores: list[float], random_curves: NDArray) -> Figure:
+    figure, axes = new_figure(
+        f"{scores[-1]:.0%} of the test texts right; answers so far: {len(scores) - 1}", height=3.2
+    )
+    plot_curves(axes, range(0, N_QUESTIONS + 1, RANDOM_BATCH), {"random": random_curves})
+    axes.plot(scores, "o-", color=BLUE, label="you")
+    axes.set(xlabel="queries answered", ylim=(min(0.2, *scores), 1))
+    figure.legend(loc="outside right center")
+    return figure

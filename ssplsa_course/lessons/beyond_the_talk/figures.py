@@ -1,0 +1,76 @@
+"""Figures for the lesson that goes beyond the talk."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from ssplsa_core.blocks import Block
+from ssplsa_course.kit.plotting import (
+    BLACK,
+    BLUE,
+    MARKERS,
+    ORANGE,
+    SERIES_COLORS,
+    new_figure,
+    plot_curves,
+    plot_spread,
+    ratio_axis,
+    styled,
+)
+
+
+@styled
+def gains_figure(title: str, gains: Mapping[str, pd.DataFrame]) -> Figure:
+    """Each model's gain in points over its supervised twin, a row a seed and a column a ratio."""
+    figure, axes = new_figure(title, height=3.7)
+    ratios = list(next(iter(gains.values())).columns)
+    plot_curves(axes, ratios, dict(gains), "micro-F1 gained, in points")
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.axhline(0, color=BLACK, linewidth=1)
+    ratio_axis(axes, ratios)
+    figure.legend(loc="outside right center", title="mean ± sd over seeds")
+    return figure
+
+
+@styled
+def swelling_figure(title: str, swelling: NDArray, class_names: Sequence[str]) -> Figure:
+    """`swelling[seed, iteration, class]`, guesses over true members, for the class that ends highest in each seed."""
+    figure, axes = new_figure(title, height=3.7)
+    for seed, run in enumerate(swelling):
+        worst = run[-1].argmax()
+        axes.plot(run[:, worst], marker=MARKERS[seed], markevery=5, label=f"seed {seed}: {class_names[worst]}")
+    axes.axhline(1, color=BLACK, linewidth=1, linestyle="--", label="true size")
+    axes.set(xlabel="iteration", ylabel="guesses ÷ true members", xticks=range(0, len(run), 5), ylim=(0, None))
+    figure.legend(loc="outside right center")
+    return figure
+
+
+@styled
+def ladder_figure(title: str, ladders: Mapping[str, pd.DataFrame]) -> Figure:
+    """`plot_spread` of the same rungs, in a panel for each corpus."""
+    figure, panels = new_figure(title, columns=len(ladders), height=4.2, sharey=True)
+    for axes, (corpus, rungs) in zip(panels, ladders.items(), strict=True):
+        plot_spread(axes, dict(rungs), "micro-F1 (a dot a seed)")
+        axes.set_title(corpus)
+        axes.locator_params(axis="x", nbins=4, steps=[1, 5, 10])
+        for line in axes.lines:  # every rung is a part of one model
+            line.set_color(SERIES_COLORS["balanced"])
+    return figure
+
+
+@styled
+def blocks_figure(title: str, widths: NDArray, blocks: Sequence[Block]) -> Figure:
+    """The documents from the widest down, and the rectangles that cover them."""
+    figure, axes = new_figure(title, height=3.6)
+    shapes = sorted((block.words.shape for block in blocks), key=lambda shape: -shape[1])
+    heights, padded = np.transpose(shapes)
+    edges = np.r_[0, heights.cumsum()]
+    axes.stairs(padded, edges, fill=True, color=ORANGE, label="padding")
+    axes.stairs(np.sort(widths)[::-1], fill=True, color=BLUE, label="real counts")
+    axes.vlines(edges[1:], 0, padded, color="white", linewidth=1)
+    axes.set(xlabel="documents, sorted (white lines part the blocks)", ylabel="distinct words", xlim=(0, len(widths)))
+    axes.legend()
+    return figure

@@ -1,0 +1,125 @@
+"""Exercises for the lesson on the confusion matrix and its scores."""
+
+import numpy as np
+
+from ssplsa_course.kit.exercise import Case, Exercise
+
+
+def my_precision_recall(y_true: np.ndarray, y_pred: np.ndarray, positive: int) -> tuple[float, float]:
+    is_positive, is_flagged = y_true == positive, y_pred == positive
+    tp = np.sum(is_positive & is_flagged)
+    return tp / max(is_flagged.sum(), 1), tp / max(is_positive.sum(), 1)
+
+
+def _label_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        (np.array([0, 0, 0, 0, 1, 1, 1]), np.array([0, 0, 1, 1, 0, 1, 1]), 0),
+        (rng.integers(2, size=15), rng.integers(2, size=15), 1),
+        (rng.integers(4, size=40), rng.integers(4, size=40), 2),
+        (np.array([0, 1, 2]), np.array([0, 1, 1]), 2),
+        (np.array([0, 1, 1]), np.array([0, 1, 2]), 2),
+    ]
+
+
+def _unguarded(y_true: np.ndarray, y_pred: np.ndarray, positive: int) -> tuple[float, float]:
+    tp = np.sum((y_true == positive) & (y_pred == positive))
+    return tp / np.sum(y_pred == positive), tp / np.sum(y_true == positive)
+
+
+precision_recall_exercise = Exercise(
+    my_precision_recall,
+    _label_cases,
+    "Make two Boolean arrays: which examples are positive, and which are predicted so. "
+    "Both scores have the same numerator, and each array gives one denominator.",
+    {
+        "Precision and recall are swapped. Precision is a share of the examples that were predicted positive.": (
+            lambda y_true, y_pred, positive: my_precision_recall(y_pred, y_true, positive)
+        ),
+        "You took class 1 as the positive one, whatever `positive` says.": (
+            lambda y_true, y_pred, positive: my_precision_recall(y_true, y_pred, 1)
+        ),
+        "Nearly: a class that is never predicted, or never occurs, gives 0/0. Count that as 0.": _unguarded,
+    },
+)
+
+
+def my_macro_f1(matrix: np.ndarray) -> float:
+    predicted, actual = matrix.sum(axis=0), matrix.sum(axis=1)
+    return np.mean(2 * matrix.diagonal() / (predicted + actual))
+
+
+def _matrix_cases() -> list[Case]:
+    return [
+        (np.array([[4, 2], [1, 3]]),),
+        (np.random.default_rng(0).integers(1, 9, size=(4, 4)) + np.diag([90, 20, 5, 0]),),
+        (np.array([[50, 3, 0], [4, 9, 0], [2, 1, 0]]),),
+    ]
+
+
+def _precisions_and_recalls(matrix: np.ndarray) -> np.ndarray:
+    return matrix.diagonal() / np.maximum([matrix.sum(axis=0), matrix.sum(axis=1)], 1)
+
+
+def _harmonic_mean(pair: np.ndarray) -> np.ndarray:
+    return 2 * pair.prod(axis=0) / pair.sum(axis=0)
+
+
+macro_exercise = Exercise(
+    my_macro_f1,
+    _matrix_cases,
+    "Use the form of F1 that is written in counts. What is 2 TP + FP + FN, in terms of a class's row and column?",
+    {
+        "That is micro-F1: you pooled the classes' counts before dividing.": lambda matrix: (
+            matrix.trace() / matrix.sum()
+        ),
+        "That is the F1 of the mean precision and the mean recall. Find each class's F1 first, and average last.": (
+            lambda matrix: _harmonic_mean(_precisions_and_recalls(matrix).mean(axis=1))
+        ),
+        "You took the plain mean of precision and recall, not the harmonic one.": (
+            lambda matrix: _precisions_and_recalls(matrix).mean()
+        ),
+        "A class that is never predicted made a 0/0. Its F1 is 0, and one form of F1 avoids the trouble.": (
+            lambda matrix: _harmonic_mean(matrix.diagonal() / [matrix.sum(axis=0), matrix.sum(axis=1)]).mean()
+        ),
+    },
+)
+
+
+def my_moved_precision(matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    predicted_given_true = matrix / matrix.sum(axis=1, keepdims=True)
+    joint = shares[:, None] * predicted_given_true
+    return joint.diagonal() / joint.sum(axis=0)
+
+
+def _moving_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        (np.array([[90, 10], [10, 40]]), np.array([0.99, 0.01])),
+        (rng.integers(1, 30, size=(3, 3)), np.array([0.2, 0.7, 0.1])),
+        (rng.integers(1, 30, size=(4, 4)), np.array([0.5, 0.25, 0.25, 0.0])),
+    ]
+
+
+def _precision(matrix: np.ndarray) -> np.ndarray:
+    return matrix.diagonal() / matrix.sum(axis=0)
+
+
+moving_exercise = Exercise(
+    my_moved_precision,
+    _moving_cases,
+    "One thing survives the move: how the examples of each true class are spread over the predictions. "
+    "Build from it the matrix that you expect in the new place, and read the precisions from that.",
+    {
+        "Those are the old precisions. They change with the classes' shares.": lambda matrix, shares: _precision(
+            matrix
+        ),
+        "Those are the recalls, which do not change.": lambda matrix, shares: _precision(matrix.T),
+        "The old class sizes are still in your rows, on top of the new shares.": (
+            lambda matrix, shares: _precision(matrix * shares[:, None])
+        ),
+        "The new shares had no effect. They belong to the true classes: did you scale the columns?": (
+            lambda matrix, shares: _precision(matrix / matrix.sum(axis=1, keepdims=True) * shares)
+        ),
+    },
+)

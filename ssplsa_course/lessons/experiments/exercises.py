@@ -1,0 +1,102 @@
+"""Exercises for the lesson on the experiments."""
+
+import numpy as np
+
+from ssplsa_course.kit.exercise import Case, Exercise
+
+
+def my_paired_gain(seeds_a: np.ndarray, scores_a: np.ndarray, seeds_b: np.ndarray, scores_b: np.ndarray) -> float:
+    _, in_a, in_b = np.intersect1d(seeds_a, seeds_b, return_indices=True)
+    return float(np.mean(scores_a[in_a] - scores_b[in_b]))
+
+
+def _gain_cases() -> list[Case]:
+    runs = [
+        ([0, 1, 2], [80.0, 70, 90], [0, 1], [78.0, 69]),
+        ([3, 0, 2, 5], [61.0, 75, 68, 90], [2, 4, 3], [70.0, 50, 62]),
+        ([1, 0], [55.0, 65], [0, 1], [60.0, 52]),
+    ]
+    return [tuple(map(np.array, case)) for case in runs]
+
+
+gain_exercise = Exercise(
+    my_paired_gain,
+    _gain_cases,
+    "Find the seeds that both have, and where each one sits in either array. A dict from seed to score will do.",
+    {
+        "You used every score. A seed that only one method has brings its luck to that side alone.": (
+            lambda seeds_a, a, seeds_b, b: a.mean() - b.mean()
+        ),
+        "You paired by position, which lets in seeds that only one method has. Match them by their numbers.": (
+            lambda seeds_a, a, seeds_b, b: np.mean([x - y for x, y in zip(a, b, strict=False)])
+        ),
+        "The sign is wrong: the gain is A minus B.": lambda sa, a, sb, b: my_paired_gain(sb, b, sa, a),
+    },
+)
+
+
+def my_luck(differences: np.ndarray) -> float:
+    sums = np.zeros(1)
+    for difference in differences:  # each seed doubles the list of sign patterns
+        sums = np.concatenate([sums + difference, sums - difference])
+    # The pattern that we saw and its mirror image always count, so five seeds cannot go below 2/32.
+    return float(np.mean(np.abs(sums) >= abs(differences.sum())))
+
+
+def _signed_sums(differences: np.ndarray) -> np.ndarray:
+    bits = (np.arange(2 ** len(differences))[:, None] >> np.arange(len(differences))) & 1
+    return (1 - 2 * bits) @ differences
+
+
+luck_exercise = Exercise(
+    my_luck,
+    lambda: [(np.array(d),) for d in ([1, 2, 3], [4, -1, 2, 3, 1], [-3, -5, 1, -2, -2, 0, -4], [2, -2])],
+    "Comparing sums is the same as comparing means. `itertools.product([1, -1], repeat=n)` lists the patterns.",
+    {
+        "You left out the ties. The pattern that we saw is itself at least as far from zero.": (
+            lambda d: np.mean(np.abs(_signed_sums(d)) > abs(d.sum()))
+        ),
+        "You counted one direction only. Luck could as well have favored the other method.": (
+            lambda d: np.mean(_signed_sums(d) >= abs(d.sum()))
+        ),
+        "You counted the means above ours. Count those as far from zero, on either side.": (
+            lambda d: np.mean(_signed_sums(d) >= d.sum())
+        ),
+        "The mean that we saw may be negative: compare distances from zero on both sides.": (
+            lambda d: np.mean(np.abs(_signed_sums(d)) >= d.sum())
+        ),
+    },
+)
+
+
+def my_honest_best(scores: np.ndarray) -> float:
+    # Still a little hopeful: the other seeds split the same documents, so the choice has met this seed's test set.
+    on_the_others = scores.sum(axis=0) - scores  # [seed, setting]: the total without that seed
+    chosen = on_the_others.argmax(axis=1)
+    return float(scores[np.arange(len(scores)), chosen].mean())
+
+
+def _best_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        (np.array([[80.0, 70], [71, 75], [72, 74]]),),
+        *((rng.normal(80, 3, s),) for s in [(5, 8), (10, 4), (3, 1)]),
+    ]
+
+
+best_exercise = Exercise(
+    my_honest_best,
+    _best_cases,
+    "It is k-fold cross-validation with one seed a fold. What is being 'trained' is the choice of a column.",
+    {
+        "That is the best column's mean. Each seed helped to choose the setting that it then graded.": (
+            lambda scores: scores.mean(axis=0).max()
+        ),
+        "Each seed chose its own best setting, which is the most optimistic score of all.": (
+            lambda scores: scores.max(axis=1).mean()
+        ),
+        "You chose without the seed, but then reported the score on the seeds that did the choosing.": (
+            lambda scores: np.mean((scores.sum(axis=0) - scores).max(axis=1) / (len(scores) - 1))
+        ),
+    },
+)

@@ -1,0 +1,52 @@
+"""Any two methods of the saved grid, compared on as many seeds as you like."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ssplsa_core.experiments.results import load_results, paired_difference
+from ssplsa_core.experiments.runs import MODELS
+from ssplsa_course.kit.controls import Choice, Slider
+from ssplsa_course.kit.explorer import Explorer
+from ssplsa_course.kit.plotting import BLACK, new_figure, plot_curves
+from ssplsa_course.lessons.experiments.figures import log_axis
+
+CORPORA = ("reuters", "newsgroups", "webkb", "pc_vs_mac", "sentiment")
+METHODS = (*(name for name in MODELS if name != "balanced"), "naive Bayes", "naive Bayes with EM")
+
+
+@cache
+def saved_scores(corpus: str, average: str) -> pd.DataFrame:
+    """A row for each seed, and a column for each (method, ratio)."""
+    rows = load_results("ratio").query("corpus == @corpus")
+    return rows.pivot(index="seed", columns=["method", "ratio"], values=f"{average}_f1").dropna().sort_index(axis=1)
+
+
+def draw_duel(corpus: str, average: str, first: str, second: str, n_seeds: int) -> Figure:
+    scores = saved_scores(corpus, average).head(n_seeds)
+    ratios = scores[first].columns.to_numpy()
+    mean, low, high = 100 * np.transpose([paired_difference(scores[first, r], scores[second, r]) for r in ratios])
+    verdicts = f"ahead at {sum(low > 0)} of {len(ratios)} ratios, and behind at {sum(high < 0)}"
+    figure, (left, right) = new_figure(f"On {len(scores)} seeds, the first is {verdicts}", columns=2)
+    plot_curves(left, ratios, {name: scores[name] for name in (first, second)}, f"{average}-F1, mean ± sd")
+    left.legend(loc="lower right")
+    right.errorbar(ratios, mean, high - mean, fmt="D", color=BLACK, capsize=4, linewidth=1.5)
+    right.axhline(0, color=BLACK, linewidth=1)
+    right.set_ylabel("first − second, in points\n(mean and 95% interval)")
+    for axes in (left, right):
+        log_axis(axes, ratios)
+        axes.set_xlabel("labeled ratio")
+    return figure
+
+
+duel_explorer = Explorer(
+    draw_duel,
+    alt="Left: two methods' scores against the labeled ratio. Right: their paired difference, with 95% intervals.",
+    corpus=Choice("corpus", CORPORA),
+    average=Choice("F1 average", ("micro", "macro")),
+    first=Choice("first", METHODS, start=METHODS.index("mislabeling, hard")),
+    second=Choice("second", METHODS),
+    n_seeds=Slider("seeds used", range(2, 11), start=8),
+)

@@ -1,0 +1,72 @@
+"""The fake-label model: how much of each aspect is labeled, and what λ does to the predictions."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from ssplsa_core import FakeLabelPLSA
+from ssplsa_core.em import normalize
+from ssplsa_core.experiments.protocol import make_task
+from ssplsa_course.kit.controls import Slider, aspects_slider, corpus_choice, ratio_slider, seed_slider
+from ssplsa_course.kit.explorer import Explorer
+from ssplsa_course.kit.plotting import BLACK, BLUE, RED, SERIES_COLORS, new_figure, percent
+
+
+class Fit(NamedTuple):
+    labeled_share: NDArray  # 1 − P(y₀|α)
+    label_given_doc: NDArray  # P(z|x) of the test documents
+    is_right: NDArray
+    supervised_accuracy: float
+
+
+@lru_cache(maxsize=64)
+def fit(corpus: str, n_aspects: int, ratio: float, seed: int) -> Fit:
+    """Everything that does not depend on λ."""
+    task = make_task(corpus, ratio, seed)
+    model = FakeLabelPLSA(n_aspects, random_state=seed)
+    supervised, *_ = model.iterate(task.X_train, task.y_train)
+    label_given_doc = model.fold_in(task.X_test).astype(float) @ model.label_given_aspect_
+    is_right = label_given_doc[:, :-1].argmax(axis=1) == task.y_test
+    accuracy = supervised.score(task.X_test, task.y_test)
+    return Fit(model.class_given_aspect_.sum(axis=1), label_given_doc, is_right, accuracy)
+
+
+def confidence(label_given_doc: NDArray, fake_weight: float) -> NDArray:
+    """The probability of each document's predicted class."""
+    return normalize(label_given_doc[:, :-1] + fake_weight * label_given_doc[:, -1:]).max(axis=1)
+
+
+def draw_fake_label(corpus: str, n_aspects: int, ratio: float, fake_weight: float, seed: int) -> Figure:
+    labeled_share, label_given_doc, is_right, supervised_accuracy = fit(corpus, n_aspects, ratio, seed)
+    title = f"Accuracy: {is_right.mean():.1%} with the fake label, {supervised_accuracy:.1%} from the labels alone"
+    figure, (left, right) = new_figure(title, columns=2)
+    edges = np.arange(n_aspects + 1)
+    left.stairs(np.sort(labeled_share)[::-1], edges, fill=True, color=SERIES_COLORS["fake label"])
+    left.axhline(ratio, color=BLACK, linestyle="--", linewidth=1.5, label="labeled ratio")
+    left.set(xlabel="aspects, most labeled first", ylabel="labeled share, 1 − P(y₀ | α)", xlim=(0, n_aspects))
+    left.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    left.yaxis.set_major_formatter(lambda share, _: percent(share))
+    left.legend(loc="upper right")
+
+    sureness, bins = np.minimum(confidence(label_given_doc, fake_weight), 1), np.linspace(0, 1, 21)
+    for chosen, color, name in ((is_right, BLUE, "right"), (~is_right, RED, "wrong")):
+        counts, _ = np.histogram(sureness[chosen], bins)
+        right.stairs(counts, bins, color=color, fill=name == "right", linewidth=2.5, label=name)
+    right.set(xlabel=f"confidence, at λ = {fake_weight:g}", ylabel="test documents", xlim=(0, 1), xticks=(0, 0.5, 1))
+    right.legend(loc="best")
+    return figure
+
+
+fake_label_explorer = Explorer(
+    draw_fake_label,
+    alt="The labeled share of each aspect, and a histogram of the confidence of right and wrong test predictions.",
+    corpus=corpus_choice(),
+    n_aspects=aspects_slider((1, 2, 3, 4)),
+    ratio=ratio_slider((0.003, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)),
+    fake_weight=Slider("λ", (0, 0.0001, 0.001, 0.01, 0.1, 1), start=3),
+    seed=seed_slider(),
+)

@@ -1,0 +1,106 @@
+"""The mislabeling model at work: β, the guesses and the score, iteration by iteration."""
+
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.typing import NDArray
+
+from ssplsa_core import Corpus, MislabelingPLSA
+from ssplsa_core.experiments.protocol import cached_corpus, make_task
+from ssplsa_course.kit.controls import Choice, Slider, ratio_slider, seed_slider
+from ssplsa_course.kit.explorer import Explorer
+from ssplsa_course.kit.plotting import BASELINE, SERIES_COLORS, new_figure, plot_matrix
+
+GROUPS = ("sci.crypt", "sci.electronics", "sci.med", "sci.space")
+SHORT_NAMES = ("crypt", "elec", "med", "space")
+POSTS_PER_GROUP = 400
+ITERATIONS = 10
+VARIANTS: dict[str, dict[str, Any]] = {
+    "mislabeling, hard": {"clustering": "hard", "relabel": True},
+    "mislabeling, soft": {"clustering": "soft", "relabel": True},
+    "hard, ỹ fixed": {"clustering": "hard", "relabel": False},
+    "soft, ỹ fixed": {"clustering": "soft", "relabel": False},
+}
+
+
+class Run(NamedTuple):
+    """A fit, with an entry for the start and for each iteration."""
+
+    mislabeling: NDArray  # β
+    changed: NDArray  # how many guesses differ from those of the entry before
+    accuracy: NDArray  # on the test documents
+    first_right: float  # the share of the first guesses that were right
+
+
+@cache
+def science_posts() -> Corpus:
+    """A fixed sample of the four science newsgroups, over the words that are in five of its posts or more."""
+    corpus, rng = cached_corpus("newsgroups"), np.random.default_rng(0)
+    group = corpus.class_names[corpus.labels]
+    rows = [rng.choice(np.flatnonzero(group == name), POSTS_PER_GROUP, replace=False) for name in GROUPS]
+    sample = corpus.take(np.concatenate(rows))
+    common = np.flatnonzero((sample.counts > 0).sum(axis=0) >= 5)
+    return replace(
+        sample,
+        counts=sample.counts[:, common],
+        vocabulary=sample.vocabulary[common],
+        labels=np.repeat(np.arange(len(GROUPS)), POSTS_PER_GROUP),
+        class_names=np.array(GROUPS, dtype=object),
+    )
+
+
+@lru_cache(maxsize=64)
+def run(variant: str, n_aspects: int, ratio: float, seed: int) -> Run:
+    task = make_task(science_posts(), ratio, seed)
+    model = MislabelingPLSA(n_aspects, max_iter=ITERATIONS, tol=0, random_state=seed, **VARIANTS[variant])
+    snapshots = list(model.iterate(task.X_train, task.y_train))
+    guesses = np.array([snapshot.imperfect_labels_ for snapshot in snapshots])
+    return Run(
+        np.array([snapshot.mislabeling_ for snapshot in snapshots]),
+        np.r_[0, np.count_nonzero(np.diff(guesses, axis=0), axis=1)],
+        np.array([np.mean(snapshot.predict(task.X_test) == task.y_test) for snapshot in snapshots]),
+        float(np.mean(guesses[0] == task.y_oracle[task.y_train < 0])),
+    )
+
+
+def draw_mislabeling(variant: str, n_aspects: int, ratio: float, seed: int, iteration: int) -> Figure:
+    fit, color, steps = run(variant, n_aspects, ratio, seed), SERIES_COLORS[variant], np.arange(ITERATIONS + 1)
+    figure, (table, changes, score) = new_figure(
+        f"First guesses {fit.first_right:.0%} right. "
+        f"Test accuracy {fit.accuracy[0]:.0%} at the start, {fit.accuracy[iteration]:.0%} at iteration {iteration}",
+        columns=3,
+    )
+    # Fixed margins: working out a layout would take as long as the fit.
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.1, right=0.98, bottom=0.16, top=0.8, wspace=0.3)
+    by_class = fit.mislabeling[iteration].T
+    plot_matrix(table, by_class, SHORT_NAMES, SHORT_NAMES, xlabel="guess ỹ", number_format="{:.2f}")
+    table.set_title("β, transposed")
+    table.tick_params(labelsize=12)
+    changes.bar(steps, fit.changed, color=color)
+    changes.set(title="guesses changed", ylim=(0, max(10, 1.1 * fit.changed.max())))
+    changes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    if not VARIANTS[variant]["relabel"]:
+        changes.text(0.5, 0.5, "none: ỹ is fixed", ha="center", transform=changes.transAxes, backgroundcolor="white")
+    score.plot(steps, fit.accuracy, "o-", color=color)
+    score.set(title="test accuracy", ylim=(min(0.25, fit.accuracy.min()), 1), yticks=[0.25, 0.5, 0.75, 1])
+    score.yaxis.set_major_formatter(PercentFormatter(1))
+    for axes in (changes, score):
+        axes.axvline(iteration, color=BASELINE, linestyle=":", linewidth=1.5)
+        axes.set(xlabel="iteration", xticks=steps[::5])
+    return figure
+
+
+mislabeling_explorer = Explorer(
+    draw_mislabeling,
+    alt="Three panels: the table β at one iteration, the number of guesses changed, and test accuracy by iteration.",
+    variant=Choice("variant", tuple(VARIANTS)),
+    n_aspects=Slider("aspects |A|", (4, 8, 12, 16, 24), start=1),
+    ratio=ratio_slider((0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4), start=1),
+    seed=seed_slider(),
+    iteration=Slider("iteration", range(ITERATIONS + 1), start=ITERATIONS),
+)

@@ -1,0 +1,72 @@
+"""EM on a fair coin and a bent one, half a step at a time, with the bound under the likelihood."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import entr
+
+from ssplsa_core.em import normalize
+from ssplsa_course.kit.controls import Slider
+from ssplsa_course.kit.explorer import Explorer
+from ssplsa_course.kit.plotting import BLACK, GREEN, GREY, new_figure
+from ssplsa_course.lessons.mixtures_and_em.figures import plot_rounds
+
+HEADS, FLIPS = np.array([9, 5, 8, 1, 7, 5]), 10
+CANDIDATES = np.linspace(0.01, 0.99, 197)
+
+
+def joint(p: ArrayLike) -> NDArray:
+    """P(x,y) as [..., round, coin], for one p or many."""
+    chance = np.asarray(p)[..., None]
+    bent = chance**HEADS * (1 - chance) ** (FLIPS - HEADS)
+    return 0.5 * np.stack([np.full_like(bent, 0.5**FLIPS), bent], axis=-1)
+
+
+def log_likelihood(p: ArrayLike) -> NDArray:
+    return np.log(joint(p).sum(axis=-1)).sum(axis=-1)
+
+
+def bound(p: ArrayLike, shares: NDArray) -> NDArray:
+    return (shares * np.log(joint(p)) + entr(shares)).sum(axis=(-2, -1))
+
+
+def guesses(start: float, n_iterations: int) -> list[float]:
+    """p at the start and after each iteration."""
+    path = [start]
+    for _ in range(n_iterations):
+        bent = normalize(joint(path[-1]))[:, 1]
+        path.append(bent @ HEADS / (FLIPS * bent.sum()))
+    return path
+
+
+def half_step_name(step: int) -> str:
+    """0 is the start; then E 1, M 1, E 2, and so on."""
+    return f"{'ME'[step % 2]} {(step + 1) // 2}" if step else "start"
+
+
+def draw_bound(step: int, start: float) -> Figure:
+    path = guesses(start, step // 2)
+    p, level = path[-1], float(log_likelihood(path[-1]))
+    finding = ("M step: p moves to the top of the bound", "E step: a new bound touches the curve at p")[step % 2]
+    figure, (curves, rounds) = new_figure(finding if step else "The start: a guess", columns=2, width_ratios=(2, 1.1))
+    curves.plot(CANDIDATES, log_likelihood(CANDIDATES), color=BLACK, label="log-likelihood")
+    shares = None
+    if step:
+        shares = normalize(joint(path[(step - 1) // 2]))
+        curves.plot(CANDIDATES, bound(CANDIDATES, shares), "--", color=GREEN, label="lower bound")
+        curves.plot([p, p], [bound(p, shares), level], "o-", color=GREEN, markersize=7)
+    curves.plot(path[:-1], log_likelihood(path[:-1]), "o", color=GREY, markersize=7)
+    curves.plot(p, level, "o", color=BLACK, markersize=11)
+    curves.set(xlim=(0, 1), ylim=(-44.5, -38.5), xlabel="p, the bent coin's chance of heads", ylabel="log-likelihood")
+    curves.set_title(f"p = {p:.3f}, log-likelihood = {level:.2f}")
+    curves.legend(loc="upper left")
+    plot_rounds(rounds, HEADS, shares)
+    return figure
+
+
+bound_explorer = Explorer(
+    draw_bound,
+    alt="A log-likelihood with two peaks, the lower bound that touches it at the guess, and each round's shares.",
+    step=Slider("step", range(25), start=1, text=half_step_name),
+    start=Slider("first guess", [n / 20 for n in range(1, 20)], start=11, text="{:.2f}".format),
+)

@@ -1,0 +1,107 @@
+"""Exercises for the lesson on the PLSA classifier."""
+
+import numpy as np
+
+from ssplsa_core.em import normalize
+from ssplsa_course.kit.exercise import Case, Exercise
+
+SHAPES = ((2, 3, 4, 2), (5, 7, 6, 3), (4, 2, 9, 2))  # documents, aspects, words, classes
+
+
+def my_share_out(n_aspects: int, n_classes: int) -> np.ndarray:
+    own_class = np.arange(n_aspects) % n_classes
+    return np.eye(n_classes)[own_class]
+
+
+share_out_exercise = Exercise(
+    my_share_out,
+    lambda: [(4, 2), (3, 3), (7, 3), (2, 1)],
+    "First find the class of every aspect, with `%`. Row `y` of an identity matrix has its 1 in column `y`.",
+    {
+        "Your rows are classes. P(y|α) has a row for each aspect.": lambda n, k: my_share_out(n, k).T,
+        "That is the class of each aspect. Turn each one into a row of probabilities.": lambda n, k: np.arange(n) % k,
+        "Your columns sum to 1. It is each aspect's row that must.": lambda n, k: normalize(my_share_out(n, k).T).T,
+        "You gave each class a block of neighbors. Deal the aspects out in turn, like cards.": (
+            lambda n, k: np.eye(k)[np.sort(np.arange(n) % k)]
+        ),
+    },
+)
+
+
+def my_log_likelihood(
+    counts: np.ndarray, word_given_aspect: np.ndarray, aspect_given_doc: np.ndarray, weights: np.ndarray
+) -> float:
+    probability = (aspect_given_doc * weights) @ word_given_aspect
+    occurs = counts > 0
+    return float(np.sum(counts[occurs] * np.log(probability[occurs])))
+
+
+def _likelihood_cases() -> list[Case]:
+    rng, cases = np.random.default_rng(0), []
+    for n_docs, n_aspects, n_words, n_classes in SHAPES:
+        weights = my_share_out(n_aspects, n_classes).T[np.arange(n_docs) % n_classes]
+        words, mixtures = rng.dirichlet(np.ones(n_words), n_aspects), rng.dirichlet(np.ones(n_aspects), n_docs)
+        cases.append((rng.integers(0, 4, (n_docs, n_words)), words, mixtures, weights))
+    words_with_zeros = np.array([[0.5, 0.5, 0], [0, 0.25, 0.75]])
+    return [*cases, (np.array([[2, 1, 0], [0, 1, 3]]), words_with_zeros, np.full((2, 2), 0.5), np.eye(2))]
+
+
+likelihood_exercise = Exercise(
+    my_log_likelihood,
+    _likelihood_cases,
+    "Multiply P(α|x) by g entry by entry. One matrix product then sums over α. Take logs only where `counts > 0`.",
+    {
+        "That is plain PLSA's log-likelihood: the weights are missing.": (
+            lambda n, words, mixtures, g: my_log_likelihood(n, words, mixtures, np.ones_like(g))
+        ),
+        "You normalized P(α|x)·g. What it lacks of 1 is the price of the wrong classes, and must stay lost.": (
+            lambda n, words, mixtures, g: my_log_likelihood(n, words, normalize(mixtures * g), np.ones_like(g))
+        ),
+        "A word that occurs three times must count three times.": (
+            lambda n, words, mixtures, g: my_log_likelihood(n > 0, words, mixtures, g)
+        ),
+        "Nearly: 0 · log 0 gave NaN. A word that does not occur should add nothing.": (
+            lambda n, words, mixtures, g: np.sum(n * np.log((mixtures * g) @ words))
+        ),
+    },
+)
+
+
+def my_word_given_class(
+    word_given_aspect: np.ndarray, aspect_counts: np.ndarray, class_given_aspect: np.ndarray
+) -> np.ndarray:
+    aspect_sizes = aspect_counts.sum(axis=0)
+    joint = class_given_aspect.T * aspect_sizes  # words of class y in aspect α
+    aspect_given_class = joint / joint.sum(axis=1, keepdims=True)
+    return aspect_given_class @ word_given_aspect
+
+
+def _class_cases() -> list[Case]:
+    rng, cases = np.random.default_rng(1), []
+    for n_docs, n_aspects, n_words, n_classes in SHAPES:
+        classes = my_share_out(n_aspects, n_classes)
+        aspect_counts = rng.uniform(1, 9, (n_docs, n_aspects)) * classes.T[np.arange(n_docs) % n_classes]
+        cases.append((rng.dirichlet(np.ones(n_words), n_aspects), aspect_counts, classes))
+    return cases
+
+
+class_words_exercise = Exercise(
+    my_word_given_class,
+    _class_cases,
+    "P(w|y) = Σ P(α|y) P(w|α), summed over α. Bayes' rule turns P(y|α) into P(α|y) if you know P(α), "
+    "the share of all the words that aspect α holds.",
+    {
+        "Your rows do not sum to 1: you used P(y|α) where P(α|y) belongs.": (
+            lambda words, counts, classes: classes.T @ words
+        ),
+        "You gave the aspects of a class equal say, but some hold more words than others.": (
+            lambda words, counts, classes: normalize(classes.T @ words)
+        ),
+        "You gave the documents equal say, but a long one holds more words than a short one.": (
+            lambda words, counts, classes: my_word_given_class(words, normalize(counts), classes)
+        ),
+        "These are counts of words. Turn each class's row into probabilities.": (
+            lambda words, counts, classes: (classes.T * counts.sum(axis=0)) @ words
+        ),
+    },
+)

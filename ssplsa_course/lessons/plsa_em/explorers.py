@@ -1,0 +1,141 @@
+"""PLSA's two steps on the tiny corpus, and its aspects on Reuters."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from ssplsa_core import PLSA
+from ssplsa_core.em import normalize
+from ssplsa_core.experiments.protocol import cached_corpus
+from ssplsa_course.kit.controls import Choice, Slider, seed_slider
+from ssplsa_course.kit.explorer import Explorer
+from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, new_figure
+from ssplsa_course.lessons.mixtures_and_em.explorers import half_step_name
+
+SMOOTHING = 0.01
+FIXED_STARTS = {
+    "the worked example": [[0.3, 0.2, 0.1, 0.2, 0.2], [0.1, 0.2, 0.3, 0.2, 0.2]],
+    "identical aspects": [[0.2] * 5, [0.2] * 5],
+}
+RANDOM_STARTS = {f"random, seed {seed}": seed for seed in range(4)}
+ITERATIONS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30)
+N_TOP_WORDS = 6
+
+
+class State(NamedTuple):
+    word_given_aspect: NDArray
+    aspect_given_doc: NDArray
+    shared: NDArray | None  # n·π as [x, w, α]; None before the first E step
+
+
+def state_after(start: str, n_half_steps: int) -> State:
+    counts = cached_corpus("tiny").counts.toarray()
+    if start in FIXED_STARTS:
+        state = State(np.array(FIXED_STARTS[start]), np.full((len(counts), 2), 0.5), None)
+    else:
+        model = PLSA(2, max_iter=0, random_state=RANDOM_STARTS[start]).fit(counts.astype(float))
+        state = State(model.word_given_aspect_, model.aspect_given_doc_, None)
+    for step in range(n_half_steps):
+        if step % 2 == 0:
+            joint = state.aspect_given_doc[:, None, :] * state.word_given_aspect.T
+            shared = counts[:, :, None] * joint / joint.sum(axis=2, keepdims=True)
+            state = state._replace(shared=shared)
+        else:
+            state = State(normalize(shared.sum(axis=0).T + SMOOTHING), normalize(shared.sum(axis=1)), shared)
+    return state
+
+
+def _plot_split(axes: Axes, rows: NDArray, left: NDArray | float, parts: NDArray) -> None:
+    axes.barh(rows, parts[:, 0], left=left, color=BLUE)
+    axes.barh(rows, parts[:, 1], left=left + parts[:, 0], color=ORANGE)
+
+
+def draw_steps(step: int, start: str) -> Figure:
+    tiny, state = cached_corpus("tiny"), state_after(start, step)
+    counts, is_e_step = tiny.counts.toarray(), step % 2 == 1
+    log_likelihood = np.sum(counts * np.log(state.aspect_given_doc @ state.word_given_aspect))
+    action = "E step: share out each count" if is_e_step else "M step: add up the shares"
+    title = f"{action if step else 'The start'} (log-likelihood {log_likelihood:.2f})"
+    figure, (table, mixtures, aspects) = new_figure(title, columns=3, width_ratios=(5, 1.8, 2.8))
+
+    docs, words = counts.nonzero()
+    width = 0.9 / counts.max()  # of one occurrence
+    if state.shared is None:
+        table.barh(docs, width * counts[docs, words], left=words - 0.45, color=PALE)
+    else:
+        _plot_split(table, docs, words - 0.45, width * state.shared[docs, words])
+    columns, rows = np.arange(counts.shape[1]), np.arange(len(counts))
+    table.set_xticks(columns - 0.45, tiny.vocabulary, ha="left")
+    table.set(yticks=rows, ylim=(len(rows) - 0.4, -0.6), xlim=(-0.55, len(columns) - 0.5), ylabel="document")
+    _plot_split(mixtures, rows, 0.0, state.aspect_given_doc)
+    mixtures.set(yticks=rows, ylim=table.get_ylim(), xticks=(0, 1), xlim=(0, 1))
+    for aspect, color in enumerate((BLUE, ORANGE)):
+        lengths = state.word_given_aspect[aspect]
+        aspects.barh(columns - 0.2 + 0.4 * aspect, lengths, 0.4, color=color, label=f"aspect {aspect}")
+    aspects.set_yticks(columns, tiny.vocabulary)
+    aspects.set(ylim=(len(columns) - 0.4, -0.6), xlim=(0, 0.8), xticks=(0, 0.4, 0.8))
+    for axes, name in ((table, "n(w,x) π(α|w,x)"), (mixtures, "P(α|x)"), (aspects, "P(w|α)")):
+        has_changed = step > 0 and (axes is table) == is_e_step
+        axes.set_title(name, weight="bold" if has_changed else "normal")
+    figure.legend(loc="outside lower center", ncols=2)
+    return figure
+
+
+class Run(NamedTuple):
+    listings: dict[int, list[str]]  # by iteration
+    log_likelihoods: NDArray  # per word, after 0, 1, 2, … iterations
+
+
+def _listing(model: PLSA, lengths: NDArray, vocabulary: NDArray) -> list[str]:
+    """A line for each aspect, the largest first: its share of the corpus, and its top words."""
+    sizes = np.average(model.aspect_given_doc_, axis=0, weights=lengths)
+    top_words = vocabulary[np.argsort(-model.word_given_aspect_, axis=1)[:, :N_TOP_WORDS]]
+    return [f"{sizes[aspect]:>4.0%}   {' '.join(top_words[aspect])}" for aspect in np.argsort(-sizes)]
+
+
+@lru_cache(maxsize=128)
+def reuters_run(n_aspects: int, seed: int) -> Run:
+    """PLSA on every third Reuters story, which keeps the explorer quick."""
+    reuters = cached_corpus("reuters")
+    counts = reuters.counts[::3]
+    lengths = counts.sum(axis=1)
+    # One iteration more than is shown, because a log-likelihood is measured by the next E step.
+    model = PLSA(n_aspects, max_iter=ITERATIONS[-1] + 1, tol=0, random_state=seed)
+    shown = (snapshot for snapshot in model.iterate(counts) if snapshot.n_iter_ in ITERATIONS)
+    listings = {snapshot.n_iter_: _listing(snapshot, lengths, reuters.vocabulary) for snapshot in shown}
+    return Run(listings, model.log_likelihood_history_ / lengths.sum())
+
+
+def draw_aspects(n_aspects: int, iterations: int, seed: int) -> Figure:
+    listings, curve = reuters_run(n_aspects, seed)
+    title = f"|A| = {n_aspects}, iteration {iterations}: log-likelihood {curve[iterations]:.2f} per word"
+    figure, (listing, climb) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
+    text = listing.text(0, 1, "\n".join(listings[iterations]), va="top", size=13, linespacing=1.3, clip_on=True)
+    text.set_in_layout(False)
+    listing.set_title("each aspect's share of the corpus, and top words", loc="left")
+    listing.set_axis_off()
+    climb.plot(curve, color=PALE)
+    climb.plot(curve[: iterations + 1], "o-", color=BLACK, markevery=[iterations], markersize=9)
+    climb.set(xlabel="EM iteration", ylabel="log-likelihood per word", ylim=(-9.8, -5.7))
+    climb.grid(axis="y", color=PALE)
+    return figure
+
+
+steps_explorer = Explorer(
+    draw_steps,
+    alt="The tiny corpus's counts split between two aspects, beside each document's mixture and each aspect's words.",
+    step=Slider("step", range(41), start=1, text=half_step_name),
+    start=Choice("start", (*FIXED_STARTS, *RANDOM_STARTS)),
+)
+
+aspects_explorer = Explorer(
+    draw_aspects,
+    alt="The top words of each aspect found in Reuters, beside the log-likelihood by iteration.",
+    n_aspects=Slider("aspects |A|", (1, 2, 3, 4, 6, 8, 10, 12), start=5),
+    iterations=Slider("iterations", ITERATIONS, start=len(ITERATIONS) - 1),
+    seed=seed_slider(),
+)

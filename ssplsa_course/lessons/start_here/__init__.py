@@ -1,0 +1,6 @@
+"""All that lesson 0 imports."""
+
+from ssplsa_course.kit.plotting import show, spread_figure
+from ssplsa_course.lessons.start_here.explorers import few_labels_explorer
+
+__all__ = ["few_labels_explorer", "show", "spread_figure"]

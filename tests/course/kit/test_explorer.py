@@ -1,0 +1,72 @@
+import pytest
+from catalog import EXPLORERS
+
+from ssplsa_course.kit.controls import Choice, Slider
+from ssplsa_course.kit.explorer import Explorer, Panel
+from ssplsa_course.kit.plotting import new_figure
+
+CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
+
+
+@pytest.mark.parametrize(("name", "control"), CONTROLS)
+def test_a_control_draws_different_pictures_at_its_two_ends(name, control):
+    explorer = EXPLORERS[name]
+    first, last = (explorer.png(**explorer.settings(**{control: end})) for end in (0, -1))
+    assert first.startswith(b"\x89PNG") and first != last
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_every_choice_and_both_far_corners_draw(name):
+    explorer = EXPLORERS[name]
+    moves = [dict.fromkeys(explorer.controls, end) for end in (0, -1)]
+    for key, control in explorer.controls.items():
+        if isinstance(control, Choice):
+            moves += [{key: position} for position in range(len(control.options(explorer.settings())))]
+    for positions in moves:
+        assert explorer.png(**explorer.settings(**positions)).startswith(b"\x89PNG")
+
+
+def toy_panel(calls, **options):
+    def draw(base, size, progress=None):
+        calls.append((base, size))
+        if size == 3:
+            raise ValueError("<three> is unlucky")
+        return new_figure(f"{base} {size}")[0]
+
+    sizes = Slider("size", lambda settings: [settings["base"] * n for n in (1, 2, 3)], start=1)
+    return Panel(Explorer(draw, "A toy.", base=Choice("base", (1, 10)), size=sizes, **options))
+
+
+def test_a_setting_seen_before_is_not_drawn_again():
+    panel = toy_panel(calls := [])
+    first = bytes(panel.image.value)
+    panel.inputs["size"].value = 1
+    assert bytes(panel.image.value) != first
+    panel.inputs["size"].value = 2
+    assert bytes(panel.image.value) == first and calls == [(1, 2), (1, 1)]
+
+
+def test_a_dependent_slider_keeps_its_position_and_causes_one_redraw():
+    panel = toy_panel(calls := [])
+    panel.inputs["base"].value = 10
+    assert calls == [(1, 2), (10, 20)]
+    panel.inputs["size"].index = 0
+    panel.inputs["base"].value = 1
+    assert calls[2:] == [(10, 10), (1, 1)]
+
+
+def test_a_failure_shows_in_the_status_until_the_next_success():
+    panel = toy_panel([])
+    panel.inputs["size"].value = 3
+    assert "&lt;three&gt; is unlucky" in panel.status.value
+    panel.inputs["size"].value = 1
+    assert panel.status.value == ""
+
+
+def test_with_a_run_button_nothing_is_drawn_until_it_is_pressed():
+    panel = toy_panel(calls := [], run_button=True)
+    panel.inputs["size"].value = 1
+    assert len(calls) == 1 and "Press Run" in panel.status.value
+    panel.run.click()
+    assert calls[-1] == (1, 1) and panel.bar.value == 1

@@ -1,0 +1,98 @@
+import csv
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from catalog import cells
+
+from ssplsa_core import Corpus
+from ssplsa_course.kit import plotting
+from ssplsa_course.lessons.your_own_texts.explorers import grades, interval
+from ssplsa_course.lessons.your_own_texts.figures import labels_figure
+from ssplsa_course.lessons.your_own_texts.practice import practice_file
+
+
+def n_holding(chosen, size, seed):
+    truth, n_right = grades(chosen, size, seed)
+    low, high = interval(n_right, size)
+    return np.count_nonzero((low <= truth) & (truth <= high))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_explorer_shows_what_the_lesson_says(seed):
+    assert min(n_holding("at random", size, seed) for size in (10, 40, 400)) >= 33
+    assert max(n_holding("the least certain", size, seed) for size in (40, 400)) <= 8
+    truth, n_right = grades("the most certain", 100, seed)
+    assert n_right.mean() / 100 > truth + 0.03
+
+
+def test_the_practice_file_is_never_overwritten(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path(practice_file()).write_text("my edits")
+    assert Path(practice_file()).read_text() == "my edits"
+
+
+def test_a_class_is_drawn_as_typed():
+    corpus = Corpus.from_texts(["red wine"], [r"$\nonsense$"])
+    figure = labels_figure(corpus, np.array([0]), np.array([], dtype=int))
+    assert plotting.to_png(figure) and figure.axes[0].get_yticklabels()[0].get_text() == r"\$\nonsense\$"
+
+
+@pytest.fixture
+def run_lesson(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(plotting, "display", lambda *_, **__: None)
+
+    def run(path):
+        namespace = {}
+        for cell in cells("12_your_own_texts", "code"):
+            if "random_grade" not in cell.source:  # the slow experiment on Reuters, which never meets the file
+                exec(cell.source.replace("PATH = practice_file()", f"PATH = {path}"), namespace)
+        return SimpleNamespace(**namespace)
+
+    return run
+
+
+def test_what_the_lesson_says_of_the_practice_file(run_lesson):
+    """Asserted here, since those cells must also run on any other file."""
+    lesson = run_lesson("practice_file()")
+    assert len(lesson.test) - len(lesson.graded) == 4
+    assert 0.5 < np.mean(lesson.truth == lesson.guess) < 0.95
+    assert np.median(lesson.final.predict_proba(lesson.labeled.counts).max(axis=1)) > 0.95
+    assert np.allclose(lesson.interval(32, 40), interval(32, 40))
+
+
+def rows(n, words, label):
+    rng = np.random.default_rng(0)
+    return [(f"{' '.join(rng.choice(words.split(), 6))} {row}", label(row)) for row in range(n)]
+
+
+HUNGARIAN, GREEK = "árvíz tűrő tükör fúró gép őszi idő", "καλός καιρός σήμερα θάλασσα ήλιος βροχή"
+FILES = {
+    "no labels": (lambda: rows(20, HUNGARIAN, lambda row: ""), "No export yet"),
+    "one class": (lambda: rows(20, GREEK, lambda row: "ναι" if row % 2 else ""), "No grade yet"),
+    "one row": (lambda: rows(1, GREEK, lambda row: "ναι"), "No grade yet"),
+    "lone examples": (lambda: rows(20, GREEK, lambda row: {0: "a", 1: "b"}.get(row, "")), "No cross-validation yet"),
+    "all labeled": (lambda: rows(20, HUNGARIAN, lambda row: ["-1", r"$\x$", "<b>"][row % 3]), "Wrote 20"),
+    "copies and blanks": (lambda: [("red wine", "a"), ("", "b"), ("red wine", "b")] * 5, "Wrote 15"),
+    "a class a row": (lambda: rows(800, GREEK, lambda row: f"id{row}" if row % 50 else ""), "Check the label column"),
+}
+LARGE = pytest.param(
+    lambda: rows(100_000, GREEK, lambda row: "ab"[row % 2] * (row % 99 < 2)),
+    "Wrote 100,000",
+    marks=pytest.mark.slow,
+    id="large",
+)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("make_rows", "message"), [*(pytest.param(*case, id=name) for name, case in FILES.items()), LARGE]
+)
+def test_every_cell_runs_on_a_students_own_file(make_rows, message, tmp_path, run_lesson, capsys):
+    with open("mine.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *make_rows()])
+    run_lesson('"mine.csv"')
+    assert message in capsys.readouterr().out
+    assert all(path.name.startswith("mine") for path in tmp_path.iterdir())
