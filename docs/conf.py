@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+from ssplsa_course.editions.student import without_guards
+
 project = "Learning from few labels"
 html_title = project
 html_theme = "furo"
@@ -20,10 +22,10 @@ napoleon_use_ivar = True
 
 
 def adapt_notebook(app: Any, name: str, source: list[str]) -> None:
-    """Put alt texts and folded code where MyST-NB looks for them."""
+    """Drop the guards, and put alt texts and folded code where MyST-NB looks for them."""
     if not name.startswith("notebooks/"):
         return
-    notebook = json.loads(source[0])
+    notebook = without_guards(json.loads(source[0]))
     for cell in notebook["cells"]:
         metadata = cell["metadata"]
         pictures = [output.get("metadata", {}).get("image/png", {}) for output in cell.get("outputs", [])]

@@ -1,27 +1,39 @@
 """Active learning: the model chooses which documents get labeled.
 
 A strategy is a plain function that gives each unlabeled document a score; the highest is asked first.
-It is handed P(y|x), a row a document. If its argument is named `votes`, it is handed V(y,x) instead:
-how many EM iterations predicted each class for the document, from its words alone.
+It is handed P(y|x), a row a document. If it is marked with `uses_votes`, or its argument is named `votes`,
+it is handed V(y,x) instead: how many EM iterations predicted each class for the document, from its words alone.
 """
 
 import inspect
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable
+from functools import wraps
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
-from ssplsa_core.balanced import BalancedPLSA, prior_weights
-from ssplsa_core.base import EMClassifier
-from ssplsa_core.checks import check_counts, check_number
-from ssplsa_core.labels import as_labels, encode, is_labeled, one_hot
+from ssplsa_core import adapter
+from ssplsa_core.checks import check_number
+from ssplsa_core.labels import as_labels, encode, is_labeled, labeled_accuracy, one_hot
 
-__all__ = ["ActiveLearner", "Round", "class_entropy", "random", "top_two_margin", "vote_entropy"]
+__all__ = ["ActiveLearner", "Round", "class_entropy", "random", "top_two_margin", "uses_votes", "vote_entropy"]
 
 Strategy = Callable[[NDArray], ArrayLike]
+
+
+def uses_votes(strategy: Strategy) -> Strategy:
+    """Have a strategy handed the votes, whatever its argument is called: `uses_votes(lambda v: -v.max(axis=1))`."""
+    marked = wraps(strategy)(lambda votes: strategy(votes))
+    marked.needs_votes = True  # type: ignore[attr-defined]
+    return marked
+
+
+def _needs_votes(strategy: Strategy) -> bool:
+    return hasattr(strategy, "needs_votes") or "votes" in inspect.signature(strategy).parameters
 
 
 def class_entropy(probabilities: NDArray) -> NDArray:
@@ -31,7 +43,10 @@ def class_entropy(probabilities: NDArray) -> NDArray:
 
 def vote_entropy(votes: NDArray) -> NDArray:
     """How much each document's label wavered during EM: 0 if it never changed."""
-    return class_entropy(votes / np.sum(votes, axis=1, keepdims=True))
+    totals = np.sum(votes, axis=1, keepdims=True)
+    if np.allclose(totals, 1) and np.any(np.mod(votes, 1)):
+        warnings.warn("vote_entropy got probabilities, not votes. Wrap your strategy in uses_votes.", stacklevel=2)
+    return class_entropy(votes / totals)
 
 
 def top_two_margin(probabilities: NDArray) -> NDArray:
@@ -62,14 +77,15 @@ class ActiveLearner:
 
     Parameters
     ----------
-    model : one of this package's classifiers
-        Copied, never changed. It gets more aspects if the answers bring more classes than it has aspects.
-        A `BalancedPLSA` with no `class_prior` gets one from the labels that no strategy chose.
-    X : counts of shape (documents, words)
+    model : a classifier or Pipeline with `predict_proba`
+        Copied, never changed. This package's models and scikit-learn's semi-supervised ones are fitted to all
+        the documents, any other to the labeled ones alone.
+    X : whatever the model takes, a row a document
     y : labels of shape (documents,)
         -1, None or NaN where unlabeled, which may be everywhere.
-    strategy : str or function
+    strategy : str or function, optional
         "vote_entropy", "top_two_margin" (about as good, and faster), "class_entropy", "random", or your own.
+        By default the first, or the second if the model has no `iterate`. It may be assigned later.
     random_state : int, optional
         Breaks ties, and seeds a model that has no seed.
 
@@ -94,21 +110,16 @@ class ActiveLearner:
 
     def __init__(
         self,
-        model: EMClassifier,
+        model: BaseEstimator,
         X: ArrayLike,
         y: ArrayLike,
-        strategy: str | Strategy = "vote_entropy",
+        strategy: str | Strategy | None = None,
         random_state: int | None = None,
     ) -> None:
-        if not isinstance(model, EMClassifier):
-            raise TypeError(f"model must be one of ssplsa_core's classifiers, like MislabelingPLSA(), not {model!r}.")
-        if not callable(strategy) and strategy not in STRATEGIES:
-            raise ValueError(f"No strategy is called {strategy!r}. Give a function or one of {', '.join(STRATEGIES)}.")
-        self.strategy: Strategy = strategy if callable(strategy) else STRATEGIES[strategy]
-        self._template = clone(model)
-        if model.get_params().get("random_state", 0) is None:
-            self._template.set_params(random_state=random_state)
-        self.X, labels = check_counts(clone(model), X, fitting=True), as_labels(y).copy()
+        self._template = adapter.seeded_copy(model, random_state)
+        self._can_vote = hasattr(adapter.last_step(model), "iterate")
+        self.strategy = ("vote_entropy" if self._can_vote else "top_two_margin") if strategy is None else strategy
+        self.X, labels = adapter.as_rows(model, X), as_labels(y).copy()
         if len(labels) != self.X.shape[0]:
             raise ValueError(f"X has {self.X.shape[0]} documents but y has {len(labels)} labels. Give one each.")
         self._tie_break = np.random.default_rng(random_state).permutation(len(labels))
@@ -116,16 +127,42 @@ class ActiveLearner:
         self._refit(labels, self._unbiased)
 
     @property
+    def strategy(self) -> Strategy:
+        """The function that scores the pool."""
+        return self._strategy
+
+    @strategy.setter
+    def strategy(self, given: str | Strategy) -> None:
+        if not callable(given) and given not in STRATEGIES:
+            raise ValueError(f"No strategy is called {given!r}. Give a function or one of {', '.join(STRATEGIES)}.")
+        strategy = given if callable(given) else STRATEGIES[given]
+        if _needs_votes(strategy) and not self._can_vote:
+            raise ValueError('Votes need a model with `iterate`, and this one has none. Use "top_two_margin".')
+        self._strategy = strategy
+
+    @property
     def pool(self) -> NDArray[np.intp]:
         """The rows that are still unlabeled."""
         return np.flatnonzero(~is_labeled(self.y))
 
     def query(self, n: int = 1) -> NDArray[np.intp]:
-        """The rows of `X` of the `n` unlabeled documents that score highest, or all that are left."""
+        """The rows of `X` of the `n` unlabeled documents that score highest, or all that are left.
+
+        An empty document, or a copy of one that is labeled or in the batch, teaches nothing and is asked last.
+        """
         check_number("n", n, 0, whole=True)
         pool = self.pool
         scores = self._scores(pool) if self._is_fitted and len(pool) else np.zeros(len(pool))
-        return pool[np.lexsort((self._tie_break[pool], -scores))[:n]]
+        ranked = pool[np.lexsort((self._tie_break[pool], -scores))]
+        seen = {b"", *(adapter.content(self._features, row) for row in np.flatnonzero(is_labeled(self.y)))}
+        batch: list[np.intp] = []
+        for row in ranked:
+            if len(batch) == n:
+                break
+            if (content := adapter.content(self._features, row)) not in seen:
+                seen.add(content)
+                batch.append(row)
+        return np.r_[np.array(batch, np.intp), ranked[~np.isin(ranked, batch)]][:n]
 
     def teach(self, indices: ArrayLike, labels: ArrayLike) -> None:
         """Label these rows of `X`, or correct their labels, and refit. After an error, nothing has changed."""
@@ -166,7 +203,9 @@ class ActiveLearner:
         history: list[Round] = []
         asked, n_queries = np.empty(0, np.intp), 0
         while True:
-            score = self.model.score(*validation) if validation is not None and self._is_fitted else np.nan
+            score = np.nan
+            if validation is not None and self._is_fitted:
+                score = labeled_accuracy(validation[1], self.model.predict(validation[0]))
             history.append(Round(n_queries, len(self.y) - len(self.pool), score, asked))
             if n_queries == budget or len(self.pool) == 0 or (target_score is not None and score >= target_score):
                 return history
@@ -176,25 +215,28 @@ class ActiveLearner:
 
     def _refit(self, y: NDArray, unbiased: NDArray) -> None:
         classes, codes = encode(y)
-        model, settings = clone(self._template), self._template.get_params()
-        if settings.get("n_aspects") is not None:
-            model.set_params(n_aspects=max(settings["n_aspects"], len(classes)))
-        if isinstance(model, BalancedPLSA) and model.class_prior is None:
-            # Queries favor hard classes, so only the labels that no strategy chose say how common a class is.
-            model.set_params(class_prior=prior_weights(codes[unbiased], len(classes)))
-        elif isinstance(model, BalancedPLSA) and isinstance(given := model.class_prior, Mapping):
-            model.set_params(class_prior={name: given.get(name, min(given.values())) for name in classes.tolist()})
-        votes = None
-        if len(classes) > 1 and "votes" in inspect.signature(self.strategy).parameters:
-            guesses = [snapshot.predict_proba(self.X).argmax(axis=1) for snapshot in model.iterate(self.X, y)]
-            voters = guesses[1:] or guesses  # the start is no iteration
-            votes = np.sum([one_hot(guess, len(classes)) for guess in voters], axis=0)
-        elif len(classes) > 1:
-            model.fit(self.X, y)
+        model, features, votes = clone(self._template), self.X, None
+        if len(classes) > 1:
+            last = adapter.last_step(model)
+            if hasattr(last, "settings_for_queries"):
+                last.set_params(**last.settings_for_queries(classes.tolist(), codes[unbiased]))
+            features = adapter.fit_transformers(model, self.X, classes, codes)
+            if _needs_votes(self.strategy):
+                guesses = [snapshot.predict_proba(features).argmax(1) for snapshot in last.iterate(features, y)]
+                voters = guesses[1:] or guesses  # the start is no iteration
+                votes = np.sum([one_hot(guess, len(classes)) for guess in voters], axis=0)
+            else:
+                adapter.fit_last(last, features, classes, codes)
         self.model, self.y, self._unbiased, self._votes, self._is_fitted = model, y, unbiased, votes, len(classes) > 1
+        self._features = features if features is self.X else adapter.as_rows(last, features)
 
     def _scores(self, pool: NDArray) -> NDArray:
-        evidence = self.model.predict_proba(self.X[pool]) if self._votes is None else self._votes[pool]
+        if not _needs_votes(self.strategy):
+            evidence = self.model.predict_proba(adapter.take(self.X, pool))
+        else:
+            if self._votes is None:  # the strategy was assigned after the last fit
+                self._refit(self.y, self._unbiased)
+            evidence = np.asarray(self._votes)[pool]
         scores = np.asarray(self.strategy(evidence), dtype=float)
         if scores.shape != pool.shape or np.isnan(scores).any():
             raise ValueError(f"A strategy must return one number, never NaN, for each of its {len(pool)} rows.")

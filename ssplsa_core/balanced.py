@@ -9,9 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize as unit_length
 
 from ssplsa_core.blocks import Documents
-from ssplsa_core.checks import check_number
+from ssplsa_core.checks import by_name, check_prior
 from ssplsa_core.classifier import AspectClassifier
-from ssplsa_core.em import fold_in, normalize
+from ssplsa_core.em import normalize
+from ssplsa_core.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
 
 DOCUMENT_LENGTH = 8
@@ -58,7 +59,7 @@ class BalancedPLSA(AspectClassifier):
     ----------
     n_aspects : int, optional
         |A|, from the number of classes to 1,000. By default, two a class.
-    class_prior : dict from class to weight, or a list in the order of the sorted classes, optional
+    class_prior : dict or Series from class to weight, or a list in the order of the sorted classes, optional
         How common each class is. By default it is read from the labels, which misleads if they are
         not a fair sample, such as five of each class or the answers to active queries.
     max_iter, tol, smoothing, random_state
@@ -96,7 +97,20 @@ class BalancedPLSA(AspectClassifier):
         mixtures = self._fold_leveled(counts)
         from_plsa = normalize(self._sharpened(mixtures) * self.class_scales_)
         from_head = self.head_.predict_proba(self._head_features(counts, mixtures))
-        return normalize(from_head * (from_plsa + 0.001) ** self._trust).astype(counts.dtype)
+        return flush(normalize(from_head * (from_plsa + 0.001) ** self._trust), counts.dtype)
+
+    def fold_in(self, X: ArrayLike) -> NDArray:
+        """P(α|x) of each document, from its leveled counts."""
+        return self._fold_leveled(level_counts(self._new_counts(X)))
+
+    def settings_for_queries(self, classes: list, fair_codes: NDArray) -> dict:
+        """Queries favor hard classes, so only the labels that no strategy chose say how common a class is."""
+        prior = self.class_prior
+        if prior is None:
+            prior = prior_weights(fair_codes, len(classes))
+        elif named := by_name(prior, classes):  # a class that the answers bring counts as the rarest
+            prior = {name: named.get(name, min(named.values())) for name in classes}
+        return super().settings_for_queries(classes, fair_codes) | {"class_prior": prior}
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
         counts = level_counts(counts)
@@ -123,9 +137,6 @@ class BalancedPLSA(AspectClassifier):
         features = self._head_features(counts, self._fold_leveled(counts))
         self.head_ = LogisticRegression(C=HEAD_C, class_weight="balanced", max_iter=1000).fit(features, codes)
 
-    def _fold_in(self, counts: csr_array) -> NDArray:
-        return self._fold_leveled(level_counts(counts))
-
     def _fold_leveled(self, counts: csr_array) -> NDArray:
         return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_, FOLDING_STEPS)
 
@@ -137,12 +148,6 @@ class BalancedPLSA(AspectClassifier):
         return hstack([unit_length(counts[:, self._common_words]), aspects], format="csr", dtype=np.float64)
 
     def _prior_weights(self, codes: NDArray) -> NDArray:
-        given, classes = self.class_prior, self.classes_.tolist()
-        if given is None:
-            return prior_weights(codes, len(classes))
-        weights = [given.get(name) for name in classes] if isinstance(given, Mapping) else np.ravel(given).tolist()
-        if len(weights) != len(classes):
-            raise ValueError(f"class_prior has {len(weights)} weights. Give one for each of {classes}.")
-        for name, weight in zip(classes, weights, strict=True):
-            check_number(f"class_prior's weight for {name!r}", weight, 1e-9)
-        return np.array(weights, dtype=float)
+        if self.class_prior is None:
+            return prior_weights(codes, len(self.classes_))
+        return check_prior(self.class_prior, self.classes_.tolist())

@@ -1,6 +1,7 @@
 """What all the models share: the loop around EM, and scikit-learn's conventions."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from typing import Self
 
@@ -11,9 +12,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from ssplsa_core.blocks import Documents
 from ssplsa_core.checks import check_counts, check_number
-from ssplsa_core.labels import as_labels, is_labeled
-from ssplsa_core.metrics import accuracy
+from ssplsa_core.em import Step
+from ssplsa_core.kernel import em_step
+from ssplsa_core.labels import labeled_accuracy
 
 
 class EMModel(BaseEstimator):
@@ -31,28 +34,42 @@ class EMModel(BaseEstimator):
     max_iter: int
     tol: float
     smoothing: float
+    word_given_aspect_: NDArray
+    aspect_given_doc_: NDArray
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Run EM until the objective's relative change is under `tol`, or for `max_iter` iterations.
 
         `X` holds word counts, a row a document, sparse or dense. In `y`, -1, None or NaN means unlabeled.
+        A fit that is refused or interrupted leaves the model as it was.
         """
-        for _ in self._iterations(X, y):
-            pass
-        self._finish()
+        with self._all_or_nothing():
+            for _ in self._iterations(X, y):
+                pass
+            self._finish()
         return self
 
     def iterate(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[Self]:
         """Fit as `fit` does, yielding a usable snapshot of the model at the start and after each iteration."""
-        for _ in self._iterations(X, y):
-            self._finish()
-            yield copy(self)
+        with self._all_or_nothing():
+            for _ in self._iterations(X, y):
+                self._finish()
+                yield copy(self)
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        before = vars(self).copy()
+        try:
+            yield
+        except (Exception, KeyboardInterrupt):
+            self.__dict__ = before
+            raise
 
     def _iterations(self, X: ArrayLike, y: ArrayLike | None) -> Iterator[None]:
         check_number("max_iter", self.max_iter, 0, whole=True)
         check_number("tol", self.tol, 0)
         check_number("smoothing", self.smoothing, 0)
-        steps = self._steps(check_counts(self, X, fitting=True), y)
+        steps = self._steps(self._check_input(X, fitting=True), y)
         next(steps)
         self.n_iter_ = 0
         self.log_likelihood_history_, self.objective_history_ = np.empty(0), np.empty(0)
@@ -72,12 +89,18 @@ class EMModel(BaseEstimator):
         """
         raise NotImplementedError
 
+    def _step(self, documents: Documents, weights: NDArray | float) -> Step:
+        """Take the EM step with g(x,α) = `weights`, and keep its P(w|α) and P(α|x)."""
+        step = em_step(documents, self.word_given_aspect_, self.aspect_given_doc_, weights, self.smoothing)
+        self.word_given_aspect_, self.aspect_given_doc_ = step.word_given_aspect, step.aspect_given_doc
+        return step
+
     def _finish(self) -> None:
         """Fit whatever only a prediction needs."""
 
     def _log_prior(self) -> float:
         """What smoothing adds to the objective."""
-        raise NotImplementedError
+        return self.smoothing and self.smoothing * float(np.log(self.word_given_aspect_).sum())
 
     def _has_settled(self) -> bool:
         if self.n_iter_ < 2:
@@ -87,7 +110,10 @@ class EMModel(BaseEstimator):
 
     def _new_counts(self, X: ArrayLike) -> csr_array:
         check_is_fitted(self, "n_iter_")
-        return check_counts(self, X, fitting=False)
+        return self._check_input(X, fitting=False)
+
+    def _check_input(self, X: ArrayLike, *, fitting: bool) -> csr_array:
+        return check_counts(self, X, fitting=fitting)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -105,13 +131,9 @@ class EMClassifier(ClassifierMixin, EMModel):
         most_probable = self.predict_proba(X).argmax(axis=1)
         return self.classes_[most_probable]
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy on the labeled documents of `X`; the others have no right answer."""
-        labels, predicted = as_labels(y), self.predict(X)
-        if len(labels) != len(predicted):
-            raise ValueError(f"X has {len(predicted)} documents but y has {len(labels)} labels. Give one each.")
-        labeled = is_labeled(labels)
-        return accuracy(labels[labeled], predicted[labeled])
+        return labeled_accuracy(y, self.predict(X), sample_weight)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -1,14 +1,16 @@
 """What the models ask of their input, with errors that name the fix."""
 
+from collections.abc import Mapping
 from numbers import Integral, Real
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from ssplsa_core.blocks import working_dtype
+from ssplsa_core.em import working_dtype
 from ssplsa_core.labels import HOW_TO_MARK, encode
 
 MAX_ASPECTS = 1000
@@ -62,7 +64,12 @@ def check_number(name: str, value: object, low: float, high: float = np.inf, *, 
         raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
 
 
-def check_aspects(n_aspects: int, n_classes: int = 1) -> int:
+def check_aspects(n_aspects: int | None, n_classes: int) -> int:
+    """|A|: as given, or two a class."""
+    if n_classes > (limit := MAX_ASPECTS if n_aspects else MAX_ASPECTS // 2):
+        fix = f"pass n_aspects={n_classes}, for one a class" if n_classes <= MAX_ASPECTS else "merge some"
+        raise ValueError(f"The labels hold {n_classes} classes, above the limit of {limit}. If they are right, {fix}.")
+    n_aspects = 2 * n_classes if n_aspects is None else n_aspects
     check_number("n_aspects", n_aspects, 1, MAX_ASPECTS, whole=True)
     if n_aspects < n_classes:
         raise ValueError(
@@ -70,3 +77,24 @@ def check_aspects(n_aspects: int, n_classes: int = 1) -> int:
             f"Use n_aspects={n_classes} or more, or None for two a class."
         )
     return n_aspects
+
+
+def by_name(given: Mapping | ArrayLike, classes: list) -> dict | None:
+    """A dict, a Series or a one-column table as a dict. None if `given` names no class, and so goes by position."""
+    if isinstance(given, pd.DataFrame) and 1 in given.shape:
+        given = given.squeeze()
+    if isinstance(given, pd.Series):
+        is_only_numbered = given.index.tolist() == list(range(len(classes))) != classes
+        return None if is_only_numbered else given.to_dict()
+    return dict(given) if isinstance(given, Mapping) else None
+
+
+def check_prior(given: Mapping | ArrayLike, classes: list) -> NDArray:
+    """A positive weight for each class, in the order of `classes`."""
+    named = by_name(given, classes)
+    weights = np.ravel(np.asarray(given)).tolist() if named is None else [named.get(name) for name in classes]
+    if len(weights) != len(classes):
+        raise ValueError(f"class_prior has {len(weights)} weights. Give one for each of {classes}.")
+    for name, weight in zip(classes, weights, strict=True):
+        check_number(f"class_prior's weight for {name!r}", weight, 1e-9)
+    return np.array(weights, dtype=float)

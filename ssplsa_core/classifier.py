@@ -10,13 +10,14 @@ from ssplsa_core.base import EMClassifier
 from ssplsa_core.blocks import Documents
 from ssplsa_core.checks import check_aspects, check_labels
 from ssplsa_core.em import normalize
+from ssplsa_core.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
-from ssplsa_core.plsa import AspectModel
+from ssplsa_core.plsa import random_start
 
 SUPERVISED_ITERATIONS = 15
 
 
-class AspectClassifier(EMClassifier, AspectModel):
+class AspectClassifier(EMClassifier):
     """A PLSA model whose aspects belong to classes.
 
     Attributes
@@ -43,11 +44,15 @@ class AspectClassifier(EMClassifier, AspectModel):
 
     def fold_in(self, X: ArrayLike) -> NDArray:
         """P(α|x) of each document from its words alone, by folding-in."""
-        return self._fold_in(self._new_counts(X))
+        return fold_in(Documents(self._new_counts(X), len(self.word_given_aspect_)), self.word_given_aspect_)
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
         """P(y|x): a row a document, a column for each of `classes_`."""
-        return self._class_given_doc(self.fold_in(X))
+        return flush(self._class_given_doc(mixtures := self.fold_in(X)), mixtures.dtype)
+
+    def settings_for_queries(self, classes: list, fair_codes: NDArray) -> dict:
+        """`ActiveLearner`'s hook: what to set before a refit. `fair_codes` are the labels that no strategy chose."""
+        return {} if self.n_aspects is None else {"n_aspects": max(self.n_aspects, len(classes))}
 
     def _class_given_doc(self, aspect_given_doc: NDArray) -> NDArray:
         return normalize(aspect_given_doc @ self.class_given_aspect_)
@@ -56,8 +61,8 @@ class AspectClassifier(EMClassifier, AspectModel):
         """Set the classes and the fixed P(y|α), and return each document's class code."""
         self.classes_, codes = check_labels(y, counts.shape[0])
         n_classes = len(self.classes_)
-        n_aspects = check_aspects(2 * n_classes if self.n_aspects is None else self.n_aspects, n_classes)
-        self.class_given_aspect_ = one_hot(np.arange(n_aspects) % n_classes, n_classes).astype(counts.dtype)
+        n_aspects = check_aspects(self.n_aspects, n_classes)
+        self.class_given_aspect_ = one_hot(np.arange(n_aspects) % n_classes, n_classes).astype(float)
         return codes
 
     def _start_supervised(
@@ -98,7 +103,7 @@ class PLSAClassifier(AspectClassifier):
         codes = self._share_out_aspects(counts, y)
         labeled, n_aspects = codes != UNLABELED, len(self.class_given_aspect_)
         documents = Documents(counts[labeled], n_aspects)
-        self._start_at_random(documents, n_aspects)
+        self.word_given_aspect_, self.aspect_given_doc_ = random_start(documents, n_aspects, self.random_state)
         weights = self.class_given_aspect_.T[codes[labeled]]
         yield np.nan
         while True:

@@ -1,25 +1,24 @@
-"""The one EM step behind every PLSA model, and folding-in. Arrays in, arrays out.
+"""The one EM step behind every PLSA model, and folding-in, as the lessons write them.
 
     E   π(α|w,x) ∝ P(α|x) · P(w|α) · g(x,α)
     M   P(w|α) ∝ Σ_x n(w,x) π(α|w,x) + smoothing
         P(α|x) ∝ Σ_w n(w,x) π(α|w,x) = N(x,α)
 
 π is never stored. With t = P(α|x)·g and s(w,x) = Σ_α t·P(w|α), it is t·P(w|α)/s, so both sums
-need only the ratio n/s, and that only where n is not zero.
+need only the ratio R = n/s, and that only where n is not zero.
 
-An array `a_given_b` has one row for each b, and each row sums to 1.
+An array `a_given_b` has one row for each b, and each row sums to 1. `documents` is a sparse table of
+counts, a row a document. The models run `kernel.py`, which gives the same numbers sooner.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array, sparray
 
-from ssplsa_core.blocks import Documents, Shard
-
-FLOOR = 1e-20  # keeps s above zero, and products clear of the slow subnormal floats
+FLOOR = 1e-20  # keeps s above zero, and lets an aspect that a document has lost come back
 PREDICT_STEPS = 15  # of folding-in
-RELABEL_STEPS = 5
 
 
 class Step(NamedTuple):
@@ -27,6 +26,43 @@ class Step(NamedTuple):
     aspect_given_doc: NDArray
     aspect_counts: NDArray  # N(x,α)
     log_likelihood: float  # of the parameters that went in
+
+
+def e_step(n: coo_array, word_given_aspect: NDArray, t: NDArray) -> tuple[coo_array, float]:
+    """R = n/s, which stands for π, and the log-likelihood Σ n log s."""
+    x, w = n.coords
+    s = np.einsum("ia,ia->i", t.take(x, axis=0), word_given_aspect.T.take(w, axis=0)) + FLOOR
+    return coo_array((n.data / s, (x, w)), n.shape), float(np.sum(n.data * np.log(s)))
+
+
+def m_step(ratio: coo_array, word_given_aspect: NDArray, t: NDArray) -> tuple[NDArray, NDArray]:
+    """Σ_x n·π for each aspect and word, and Σ_w n·π for each document and aspect."""
+    return word_given_aspect * (ratio.T @ t).T, t * (ratio @ word_given_aspect.T)
+
+
+def em_step(
+    documents: sparray,
+    word_given_aspect: NDArray,
+    aspect_given_doc: NDArray,
+    weights: NDArray | float,
+    smoothing: float,
+) -> Step:
+    """One E step and one M step, with g(x,α) = `weights`."""
+    n = _fractional(documents)
+    words, t = word_given_aspect.astype(n.dtype), ((aspect_given_doc + FLOOR) * weights).astype(n.dtype)
+    ratio, log_likelihood = e_step(n, words, t)
+    word_counts, aspect_counts = m_step(ratio, words, t)
+    return Step(normalize(word_counts + smoothing), normalize(aspect_counts), aspect_counts, log_likelihood)
+
+
+def fold_in(documents: sparray, word_given_aspect: NDArray, n_steps: int = PREDICT_STEPS) -> NDArray:
+    """P(α|x) from the words alone: EM from a uniform start, with P(w|α) frozen and g = 1."""
+    n = _fractional(documents)
+    words, t = word_given_aspect.astype(n.dtype), np.ones((n.shape[0], len(word_given_aspect)), n.dtype)
+    for _ in range(n_steps):  # the scale of t cancels in t/s, so normalizing can wait
+        t = t + FLOOR
+        t *= e_step(n, words, t)[0] @ words.T
+    return normalize(t)
 
 
 def normalize(weights: NDArray) -> NDArray:
@@ -37,52 +73,10 @@ def normalize(weights: NDArray) -> NDArray:
     return shares
 
 
-def em_step(
-    documents: Documents,
-    word_given_aspect: NDArray,
-    aspect_given_doc: NDArray,
-    weights: NDArray | float,
-    smoothing: float,
-) -> Step:
-    """One E step and one M step, with g(x,α) = `weights`."""
-    by_word = np.ascontiguousarray(word_given_aspect.T, documents.dtype)
-    mixture = np.asarray((aspect_given_doc + FLOOR) * weights, documents.dtype)  # t
-    aspect_counts = np.empty_like(mixture)
-
-    def sums_over(shard: Shard) -> tuple[NDArray, float]:
-        own_mixture = mixture.take(shard.docs, axis=0)
-        aspect_counts[shard.docs] = _share_out(shard, by_word, own_mixture, n_steps=1)
-        return shard.ratios @ own_mixture, float(np.sum(np.log(shard.probabilities) * shard.counts))
-
-    (word_counts, *more), log_likelihoods = zip(*documents.map(sums_over), strict=True)
-    for part in more:
-        word_counts += part
-    word_counts *= by_word
-    word_counts += smoothing
-    return Step(normalize(word_counts.T), normalize(aspect_counts), aspect_counts, sum(log_likelihoods))
+def working_dtype(counts: sparray | NDArray) -> type[np.floating]:
+    """float64 input is computed in float64, and the rest in the faster float32."""
+    return np.float64 if counts.dtype == np.float64 else np.float32
 
 
-def fold_in(documents: Documents, word_given_aspect: NDArray, n_steps: int = PREDICT_STEPS) -> NDArray:
-    """P(α|x) from the words alone: EM from a uniform start, with P(w|α) frozen and g = 1."""
-    by_word = np.ascontiguousarray(word_given_aspect.T, documents.dtype)
-    aspect_counts = np.ones((documents.n_docs, by_word.shape[1]), documents.dtype)
-
-    def fold(shard: Shard) -> None:
-        aspect_counts[shard.docs] = _share_out(shard, by_word, aspect_counts[shard.docs], n_steps)
-
-    documents.map(fold)
-    return normalize(aspect_counts)
-
-
-def _share_out(shard: Shard, by_word: NDArray, mixture: NDArray, n_steps: int) -> NDArray:
-    """N(x,α) for a shard's documents, from t = `mixture`. The last s and n/s are left in the shard.
-
-    Each step's N is the next one's t: the scale of t cancels in t/s, so normalizing can wait.
-    """
-    aspect_counts = mixture.copy()
-    for own_words, t, n, s, ratios in shard.visit(by_word, aspect_counts):
-        for _ in range(n_steps):  # own_words[x, i, α] is P(w|α) for the i-th word of document x
-            np.add((own_words @ t[:, :, None])[:, :, 0], FLOOR, out=s)
-            np.divide(n, s, out=ratios)
-            t *= (ratios[:, None, :] @ own_words)[:, 0, :]
-    return aspect_counts
+def _fractional(documents: sparray) -> coo_array:
+    return coo_array(documents.tocoo(), dtype=working_dtype(documents))

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ssplsa_core.checks import check_number
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.em import normalize
-from ssplsa_core.labels import UNLABELED, one_hot
+from ssplsa_core.labels import UNLABELED, sum_by
 
 
 class FakeLabelPLSA(AspectClassifier):
@@ -55,16 +55,15 @@ class FakeLabelPLSA(AspectClassifier):
         documents, codes = self._start_supervised(counts, y)
         fake = len(self.classes_)
         z = np.where(codes == UNLABELED, fake, codes)
-        has_label = csr_array(one_hot(z, fake + 1).T)
         self._set_labels(np.pad(self.class_given_aspect_, [(0, 0), (0, 1)], constant_values=1))
         yield np.nan
         while True:
-            step = self._step(documents, self.label_given_aspect_.T[z])
-            self._set_labels((has_label @ step.aspect_counts).T)  # Σ N(x,α) over the x with z(x) = z
+            step = self._step(documents, self.label_given_aspect_.T.take(z, axis=0))
+            self._set_labels(sum_by(z, fake + 1, step.aspect_counts).T)  # Σ N(x,α) over the x with z(x) = z
             yield step.log_likelihood
 
     def _set_labels(self, label_counts: NDArray) -> None:
-        self.label_given_aspect_ = normalize(label_counts)
+        self.label_given_aspect_ = normalize(label_counts.astype(float))
         self.class_given_aspect_ = self.label_given_aspect_[:, :-1]
 
     def _class_given_doc(self, aspect_given_doc: NDArray) -> NDArray:

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csc_array
+from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
@@ -54,6 +56,24 @@ def _check_names(names: NDArray) -> None:
         )
 
 
+def labeled_accuracy(y: ArrayLike, predicted: NDArray, sample_weight: ArrayLike | None = None) -> float:
+    """The share of the labeled documents that were predicted correctly."""
+    labels = as_labels(y)
+    if len(labels) != len(predicted):
+        raise ValueError(f"X has {len(predicted)} documents but y has {len(labels)} labels. Give one each.")
+    if sample_weight is not None and np.shape(sample_weight) != labels.shape:
+        raise ValueError(f"sample_weight must hold one number for each of the {len(labels)} documents.")
+    if not (labeled := is_labeled(labels)).any():
+        raise ValueError(f"No document is labeled ({HOW_TO_MARK}), so there is nothing to score.")
+    weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
+    return float(accuracy_score(labels[labeled].tolist(), predicted[labeled].tolist(), sample_weight=weights))
+
+
 def one_hot(codes: NDArray, n_classes: int) -> NDArray[np.bool_]:
     """A row for each code, true in that code's column. The row of -1 is all false."""
     return codes[:, None] == np.arange(n_classes)
+
+
+def sum_by(codes: NDArray, n_codes: int, rows: NDArray) -> NDArray:
+    """For each code from 0 up, the sum of the `rows` that have it."""
+    return csc_array((np.ones(len(codes), rows.dtype), codes, np.arange(len(codes) + 1)), (n_codes, len(codes))) @ rows

@@ -8,8 +8,11 @@ from scipy.sparse import csr_array
 
 from ssplsa_core.blocks import Documents
 from ssplsa_core.classifier import AspectClassifier
-from ssplsa_core.em import FLOOR, PREDICT_STEPS, RELABEL_STEPS, fold_in, normalize
-from ssplsa_core.labels import UNLABELED, one_hot
+from ssplsa_core.em import FLOOR, PREDICT_STEPS, normalize
+from ssplsa_core.kernel import flush, fold_in
+from ssplsa_core.labels import UNLABELED, sum_by
+
+RELABEL_STEPS = 5  # of folding-in
 
 
 class MislabelingPLSA(AspectClassifier):
@@ -66,20 +69,20 @@ class MislabelingPLSA(AspectClassifier):
             raise ValueError(f"relabel must be True or False, not {self.relabel!r}.")
         documents, codes = self._start_supervised(counts, y)
         unlabeled, n_classes = codes == UNLABELED, len(self.classes_)
-        weights = self.class_given_aspect_.T[codes]  # right for the labeled rows; the loop fills the others
-        guesses = self._guess(documents, unlabeled, PREDICT_STEPS)
-        self.mislabeling_ = 0.5 * np.eye(n_classes, dtype=counts.dtype) + 0.5 / n_classes
+        fixed = self.class_given_aspect_.T  # [y, α]
+        row_of_g = codes + n_classes  # in the table below, which has a row for each ỹ, then for each y
+        row_of_g[unlabeled] = self._guess(documents, unlabeled, PREDICT_STEPS)
+        self.mislabeling_ = 0.5 * np.eye(n_classes) + 0.5 / n_classes
         if self.clustering == "soft":
             self.class_given_aspect_ = 0.9 * self.class_given_aspect_ + 0.1 / n_classes
         yield np.nan
         while True:
             guess_given_aspect = self.mislabeling_ @ self.class_given_aspect_.T + FLOOR  # [k, α]
-            weights[unlabeled] = guess_given_aspect[guesses]
-            step = self._step(documents, weights)
-            guess_counts = csr_array(one_hot(guesses, n_classes).T) @ step.aspect_counts[unlabeled]
+            step = self._step(documents, np.vstack([guess_given_aspect, fixed]).take(row_of_g, axis=0))
+            guess_counts = sum_by(row_of_g, 2 * n_classes, step.aspect_counts)[:n_classes]  # Σ N(x,α) over ỹ(x) = k
             self._update_errors(guess_counts / guess_given_aspect)
             if self.relabel:
-                guesses = self._guess(documents, unlabeled, RELABEL_STEPS)
+                row_of_g[unlabeled] = self._guess(documents, unlabeled, RELABEL_STEPS)
             yield step.log_likelihood
 
     def _guess(self, documents: Documents, unlabeled: NDArray, n_steps: int) -> NDArray:
@@ -100,4 +103,4 @@ class MislabelingPLSA(AspectClassifier):
 
 def _renew(old: NDArray, evidence: NDArray) -> NDArray:
     """Normalized evidence; a row with none, as in a fully labeled set, stays as it was."""
-    return np.where(evidence.any(axis=1, keepdims=True), normalize(evidence), old)
+    return np.where(evidence.any(axis=1, keepdims=True), flush(normalize(evidence), float, 1 / 3), old)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
-from scipy.special import logsumexp, softmax
 
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.checks import check_labels
 from ssplsa_core.em import FLOOR, normalize
+from ssplsa_core.kernel import negligible
 from ssplsa_core.labels import UNLABELED, one_hot
 
 
@@ -23,7 +23,8 @@ class NaiveBayesEM(EMClassifier):
     tol : float
         Stop once the objective's relative change is under this.
     smoothing : float
-        The count added to every word in every class.
+        The count added to every word in every class. With few labels, 0.1 often scores several points
+        more than the default, and is what the saved results use.
 
     Attributes
     ----------
@@ -46,7 +47,7 @@ class NaiveBayesEM(EMClassifier):
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
         """P(y|x): a row a document, a column for each of `classes_`."""
-        return softmax(self._log_joint(self._new_counts(X)), axis=1)
+        return _posterior(self._log_joint(self._new_counts(X)))[0]
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
         self.classes_, codes = check_labels(y, counts.shape[0])
@@ -55,9 +56,9 @@ class NaiveBayesEM(EMClassifier):
         self._maximize(counts, known.astype(counts.dtype))
         yield np.nan
         while True:
-            log_joint = np.where(possible, self._log_joint(counts), -np.inf)
-            self._maximize(counts, softmax(log_joint, axis=1))
-            yield float(logsumexp(log_joint, axis=1).sum(dtype=np.float64))
+            responsibilities, log_likelihood = _posterior(np.where(possible, self._log_joint(counts), -np.inf))
+            self._maximize(counts, responsibilities)
+            yield log_likelihood
 
     def _maximize(self, counts: csr_array, responsibilities: NDArray) -> None:
         self.word_given_class_ = normalize((counts.T @ responsibilities).T + self.smoothing)
@@ -68,3 +69,11 @@ class NaiveBayesEM(EMClassifier):
 
     def _log_prior(self) -> float:
         return self.smoothing and self.smoothing * float(np.log(self.word_given_class_).sum())
+
+
+def _posterior(log_joint: NDArray) -> tuple[NDArray, float]:
+    """P(y|x) and Σ_x log P(x), from log P(x,y). A class so unlikely that it would underflow gets 0."""
+    best = log_joint.max(axis=1, keepdims=True)
+    matters = log_joint - best > np.log(negligible(log_joint.dtype))
+    odds = np.exp(log_joint - best, where=matters, out=np.zeros_like(log_joint))
+    return normalize(odds), float(np.sum(best + np.log(odds.sum(axis=1, keepdims=True)), dtype=np.float64))

@@ -10,42 +10,19 @@ from sklearn.utils import Tags, check_random_state
 
 from ssplsa_core.base import EMModel
 from ssplsa_core.blocks import Documents
-from ssplsa_core.checks import check_aspects
-from ssplsa_core.em import Step, em_step, fold_in, normalize
+from ssplsa_core.checks import MAX_ASPECTS, check_number
+from ssplsa_core.em import normalize
+from ssplsa_core.kernel import fold_in
 
 
-class AspectModel(EMModel):
-    """The parameters that every PLSA model has, and the EM step on them.
-
-    Attributes
-    ----------
-    word_given_aspect_ : ndarray of shape (aspects, words)
-        P(w|α).
-    aspect_given_doc_ : ndarray of shape (training documents, aspects)
-        P(α|x) as training left it.
-    """
-
-    random_state: int | None
-
-    def _start_at_random(self, documents: Documents, n_aspects: int) -> None:
-        # From a uniform P(α|x), EM leaves its first plateau so slowly that `tol` would stop it there.
-        noise = check_random_state(self.random_state).exponential
-        self.word_given_aspect_ = normalize(noise(size=(n_aspects, documents.n_words)).astype(documents.dtype))
-        self.aspect_given_doc_ = normalize(noise(size=(documents.n_docs, n_aspects)).astype(documents.dtype))
-
-    def _step(self, documents: Documents, weights: NDArray | float) -> Step:
-        step = em_step(documents, self.word_given_aspect_, self.aspect_given_doc_, weights, self.smoothing)
-        self.word_given_aspect_, self.aspect_given_doc_ = step.word_given_aspect, step.aspect_given_doc
-        return step
-
-    def _log_prior(self) -> float:
-        return self.smoothing and self.smoothing * float(np.log(self.word_given_aspect_).sum())
-
-    def _fold_in(self, counts: csr_array) -> NDArray:
-        return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_)
+def random_start(documents: Documents, n_aspects: int, random_state: int | None) -> tuple[NDArray, NDArray]:
+    """P(w|α) and P(α|x). From a uniform P(α|x), EM leaves its first plateau so slowly that `tol` stops it there."""
+    noise, dtype = check_random_state(random_state).exponential, documents.dtype
+    word_given_aspect = normalize(noise(size=(n_aspects, documents.n_words)).astype(dtype))
+    return word_given_aspect, normalize(noise(size=(documents.n_docs, n_aspects)).astype(dtype))
 
 
-class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, AspectModel):
+class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, EMModel):
     """Probabilistic latent semantic analysis, with no labels: g(x,α) = 1.
 
     Parameters
@@ -60,6 +37,13 @@ class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, AspectModel):
         The count added to every word in every aspect.
     random_state : int, optional
         Seeds the starting P(w|α) and P(α|x).
+
+    Attributes
+    ----------
+    word_given_aspect_ : ndarray of shape (aspects, words)
+        P(w|α).
+    aspect_given_doc_ : ndarray of shape (training documents, aspects)
+        P(α|x) as training left it.
 
     Examples
     --------
@@ -86,11 +70,12 @@ class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, AspectModel):
 
     def transform(self, X: ArrayLike) -> NDArray:
         """P(α|x) of each document, by folding-in. An empty document gets a uniform mixture."""
-        return self._fold_in(self._new_counts(X))
+        return fold_in(Documents(self._new_counts(X), self._n_features_out), self.word_given_aspect_)
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
-        documents = Documents(counts, check_aspects(self.n_aspects))
-        self._start_at_random(documents, self.n_aspects)
+        check_number("n_aspects", self.n_aspects, 1, MAX_ASPECTS, whole=True)
+        documents = Documents(counts, self.n_aspects)
+        self.word_given_aspect_, self.aspect_given_doc_ = random_start(documents, self.n_aspects, self.random_state)
         self._n_features_out = self.n_aspects
         yield np.nan
         while True:

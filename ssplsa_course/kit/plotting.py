@@ -14,6 +14,8 @@ from matplotlib.rcsetup import cycler
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
+from ssplsa_course.kit.plotted import signature
+
 # Okabe and Ito's palette, which stays distinct under the common kinds of color blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
 SKY, RED, YELLOW, BLACK = "#56B4E9", "#D55E00", "#F0E442", "#222222"
@@ -87,7 +89,7 @@ def new_figure(title: str, columns: int = 1, rows: int = 1, height: float = 4.0,
 def to_png(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     with mpl.rc_context(STYLE):
-        figure.savefig(buffer, format="png", dpi=110, metadata={"Software": None})
+        figure.savefig(buffer, format="png", dpi=110, metadata={"Software": None, "Comment": signature(figure)})
     return buffer.getvalue()
 
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from ssplsa_core import PLSA, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, load_corpus
 from ssplsa_core.splits import hide_labels
 
-ROUNDS = 5
+ROUNDS = 7
 
 
 def iteration_seconds(model, counts, y, n_iterations=30):
@@ -50,7 +50,11 @@ def main():
         print(f"{name}, |A|={n_aspects}: an NMF iteration takes {1000 * np.median(peers):.0f} ms")
         for label, times in ours.items():
             low, middle, high = np.quantile(np.divide(peers, times), [0, 0.5, 1])
-            print(f"  {label:32} {1000 * np.median(times):5.1f} ms, {middle:4.1f}× as fast ({low:.1f} to {high:.1f})")
+            print(
+                f"  {label:32} {1000 * np.median(times):5.1f} ms, {middle:4.1f}× as fast ({low:.1f} to {high:.1f})",
+                end="",
+            )
+            print(f", {np.median(np.divide(times, next(iter(ours.values())))):.2f} of PLSA's time")
 
     print("newsgroups, ten iterations: peak memory beyond the input, and the cost of ten times the documents")
     tenfold = sparse.vstack([corpus.counts] * 10, format="csr"), np.tile(y, 10)

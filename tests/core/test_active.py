@@ -1,18 +1,28 @@
 import numpy as np
+import pandas as pd
 import pytest
 from models import SEMI_SUPERVISED_PLSA, each, small_problem
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
+from sklearn.svm import LinearSVC
 
 from ssplsa_core import ActiveLearner, BalancedPLSA, MislabelingPLSA
-from ssplsa_core.active import STRATEGIES, class_entropy, top_two_margin, vote_entropy
+from ssplsa_core.active import STRATEGIES, class_entropy, top_two_margin, uses_votes, vote_entropy
 
 X, Y, TRUTH = small_problem(ratio=0.1)
 NO_LABELS = np.full(len(Y), -1)
 
 
 def learner_for(y=Y, strategy="top_two_margin", seed=0, model=None):
-    return ActiveLearner(model or MislabelingPLSA(), X, y, strategy, random_state=seed)
+    return ActiveLearner(MislabelingPLSA() if model is None else model, X, y, strategy, random_state=seed)
 
 
 def test_the_scores_on_paper():
@@ -109,3 +119,68 @@ def test_a_bad_answer_changes_nothing(rows, labels, message):
 def test_a_bad_setting_names_the_fix(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_marked_or_later_assigned_strategy_gets_the_votes():
+    expected = learner_for(strategy="vote_entropy").query(10)
+    assert expected.tolist() != learner_for(strategy="class_entropy").query(10).tolist()
+    assert_array_equal(learner_for(strategy=uses_votes(lambda v: vote_entropy(v))).query(10), expected)
+    learner = learner_for()
+    for strategy in (vote_entropy, "top_two_margin", "vote_entropy", class_entropy):
+        learner.strategy = strategy
+        assert_array_equal(learner.query(10), learner_for(strategy=strategy).query(10))
+
+
+def test_probabilities_taken_for_votes_draw_a_warning():
+    with pytest.warns(UserWarning, match="uses_votes"):
+        learner_for(strategy=lambda v: vote_entropy(v)).query()
+
+
+TEXTS = [" ".join(f"word{w} " * n for w, n in enumerate(row)) for row in X]
+FROM_TEXTS = make_pipeline(CountVectorizer(), MislabelingPLSA())
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize(
+    ("model", "rows", "empty"), [(MislabelingPLSA(), X.tolist(), [0] * 40), (FROM_TEXTS, TEXTS, "?")]
+)
+def test_copies_and_empty_documents_are_asked_last(strategy, model, rows, empty):
+    y = np.r_[Y, np.full(4 * len(Y) + 20, -1)]
+    asked = ActiveLearner(model, rows * 5 + [empty] * 20, y, strategy, random_state=0).query(len(y))
+    first = asked[: np.sum(Y == -1)]
+    assert first.max() < 5 * len(Y) and sorted(first % len(Y)) == np.flatnonzero(Y == -1).tolist()
+    assert sorted(asked) == np.flatnonzero(y == -1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("model", "rows"),
+    [
+        (MultinomialNB(), X),
+        (RandomForestClassifier(20), pd.DataFrame(X, index=np.arange(len(X))[::-1])),
+        (make_pipeline(StandardScaler(), "passthrough", LogisticRegression()), X - 1.5),
+        (make_pipeline(TfidfVectorizer(), LogisticRegression(C=100)), pd.Series(TEXTS)),
+        (make_pipeline(CountVectorizer(), SelectKBest(chi2, k=30), BalancedPLSA()), TEXTS),
+        (SelfTrainingClassifier(MultinomialNB()), X),
+        (LabelSpreading("knn"), X),
+    ],
+    ids=range(7),
+)
+@pytest.mark.parametrize("names", [np.arange(3), np.array(["ant", "bee", "cat"], dtype=object)])
+def test_any_classifier_or_pipeline_learns_the_real_classes_only(model, rows, names):
+    y = [-1 if code == -1 else names[code] for code in Y]
+    learner = ActiveLearner(model, rows, y, random_state=0)
+    history = learner.run(names[TRUTH].take, batch_size=10, max_queries=20, validation=(rows, names[TRUTH]))
+    assert learner.model.classes_.tolist() == names.tolist() and history[-1].score > 0.8
+
+
+def test_a_pipelines_last_step_votes_and_learns_from_the_unlabeled():
+    learner = ActiveLearner(FROM_TEXTS, TEXTS, Y, random_state=0)
+    bare = ActiveLearner(MislabelingPLSA(), CountVectorizer().fit_transform(TEXTS), Y, random_state=0)
+    assert learner.strategy is vote_entropy and learner.query(10).tolist() == bare.query(10).tolist()
+
+
+def test_a_model_that_cannot_serve_is_told_why():
+    with pytest.raises(TypeError, match="predict_proba"):
+        learner_for(model=LinearSVC())
+    with pytest.raises(ValueError, match="iterate"):
+        learner_for(strategy="vote_entropy", model=MultinomialNB())

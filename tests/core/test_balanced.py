@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 import reference
 from models import small_problem
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
-from ssplsa_core import BalancedPLSA
+from ssplsa_core import ActiveLearner, BalancedPLSA
 from ssplsa_core.balanced import class_scales, level_counts
 from ssplsa_core.em import normalize
 
@@ -49,3 +50,18 @@ def test_a_given_prior_shifts_the_predictions():
 def test_a_bad_prior_is_refused(prior):
     with pytest.raises(ValueError, match="class_prior"):
         BalancedPLSA(class_prior=prior).fit(X, Y)
+
+
+@pytest.mark.parametrize("names", [np.arange(3), np.arange(1, 4), np.array(["c", "a", "b"], dtype=object)])
+@pytest.mark.parametrize("shape", [lambda shares: shares, pd.Series.to_frame, pd.Series.to_dict])
+def test_a_prior_from_pandas_is_read_by_its_index(names, shape):
+    shares = pd.Series(names[[2] * 7 + [0] * 2 + [1]]).value_counts(normalize=True)
+    y = [None if code == -1 else names[code] for code in Y]
+    direct = BalancedPLSA(class_prior=shape(shares)).fit(X, y)
+    for model in direct, ActiveLearner(direct, X, y, "random").model:
+        assert_allclose(model.class_prior_, shares[model.classes_])
+
+
+def test_a_series_that_names_no_class_goes_by_position():
+    y = [None if code == -1 else "abc"[code] for code in Y]
+    assert_allclose(BalancedPLSA(class_prior=pd.Series([1, 1, 8])).fit(X, y).class_prior_, [0.1, 0.1, 0.8])

@@ -11,6 +11,7 @@ import pytest
 from models import CLASSIFIERS, MODELS, SEMI_SUPERVISED_PLSA, each, small_problem
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import cross_val_score
@@ -202,3 +203,41 @@ for model in MislabelingPLSA(clustering="soft"), BalancedPLSA():
 def test_importing_the_package_loads_nothing_for_teaching():
     loaded = run_python("import sys, ssplsa_core; print(*sys.modules)").split()
     assert not {"matplotlib", "ipywidgets", "ssplsa_course"} & set(loaded)
+
+
+@each(CLASSIFIERS)
+def test_a_pipeline_scores_with_weights_under_metadata_routing(model):
+    weights = np.arange(len(X))
+    with config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(clone(model).set_score_request(sample_weight=True)).fit(X, Y)
+        wrong = np.where(np.arange(len(X)) < 30, TRUTH, (TRUTH + 1) % 3)
+        is_right = pipeline.predict(X) == wrong
+        assert pipeline.score(X, wrong) == pytest.approx(is_right.mean())
+        assert pipeline.score(X, wrong, sample_weight=weights) == pytest.approx(np.average(is_right, weights=weights))
+
+
+@each(CLASSIFIERS)
+@pytest.mark.parametrize(
+    "refit", [lambda model, *data: model.fit(*data), lambda model, *data: list(model.iterate(*data))]
+)
+def test_a_refused_refit_leaves_the_model_as_it_was(model, refit):
+    model = clone(model).fit(X, Y)
+    before = pickle.dumps(model)
+    with pytest.raises(ValueError, match="only one class"):
+        refit(model, X[:, :5], np.zeros(len(X)))
+    assert pickle.dumps(model) == before
+
+
+def test_new_classes_are_not_kept_from_a_refit_that_had_too_few_aspects():
+    model = MislabelingPLSA(3, random_state=0).fit(X, Y)
+    before = model.predict(X)
+    with pytest.raises(ValueError, match="fewer than the 4 classes"):
+        model.fit(X, list("wxyz" * 15))
+    assert_array_equal(model.predict(X), before)
+
+
+@each(SEMI_SUPERVISED_PLSA)
+@pytest.mark.parametrize(("n_classes", "fix"), [(600, "pass n_aspects=600"), (1200, "merge some")])
+def test_too_many_classes_are_called_that(model, n_classes, fix):
+    with pytest.raises(ValueError, match=f"hold {n_classes} classes.*{fix}"):
+        model.fit(np.ones((n_classes, 2)), np.arange(n_classes))

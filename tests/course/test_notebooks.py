@@ -1,8 +1,14 @@
+import ast
+import os
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
 from catalog import LESSONS, NOTEBOOKS, cells
+from nbclient import NotebookClient
+
+from ssplsa_course.editions.student import GUARD, for_students
 
 every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
 every_lesson = pytest.mark.parametrize("name", LESSONS)
@@ -51,10 +57,51 @@ def test_formulas_keep_to_what_both_jupyterlab_and_github_render(name):
             assert not any("|" in formula for formula in row.split("$")[1::2]), f"Use \\mid in tables: {row}"
 
 
+def students_copy(name):
+    return for_students(nbformat.read(NOTEBOOKS[name], as_version=4))
+
+
+def students_code(name):
+    trees = [ast.parse(cell.source) for cell in students_copy(name).cells if cell.cell_type == "code"]
+    return [node for tree in trees for node in ast.walk(tree)]
+
+
 @every_notebook
-def test_a_cell_exempt_from_comparison_has_its_claim_asserted(name):
-    for cell in cells(name, "code", tag="nbval-ignore-output"):
-        assert re.search(r"^\s*assert ", cell.source, flags=re.MULTILINE), cell.source
+def test_a_cell_exempt_from_comparison_is_followed_by_a_guard(name):
+    guards = cells(name, "code", tag=GUARD)
+    for cell, following in pairwise([*cells(name, "code"), None]):
+        assert following in guards or "nbval-ignore-output" not in cell.metadata.get("tags", []), cell.source
+
+
+@every_notebook
+def test_a_guard_asserts_shows_nothing_and_is_folded(name):
+    for cell in cells(name, tag=GUARD):
+        assert re.search(r"^\s*assert ", cell.source, flags=re.MULTILINE) and not cell.outputs, cell.source
+        assert cell.metadata.jupyter.source_hidden
+
+
+def test_students_meet_ten_asserts_at_most_and_each_says_what_it_means():
+    asserts = [node for name in NOTEBOOKS for node in students_code(name) if isinstance(node, ast.Assert)]
+    assert len(asserts) <= 10 and all(node.msg for node in asserts)
+
+
+@every_notebook
+def test_it_imports_its_support_from_one_module_and_nothing_from_the_kernel(name):
+    modules = {node.module for node in students_code(name) if isinstance(node, ast.ImportFrom)}
+    own = f"ssplsa_course.lessons.{name.lstrip('0123456789_')}"
+    assert {module for module in modules if module.startswith("ssplsa_course")} == {own}
+    assert not modules & {"ssplsa_core.blocks", "ssplsa_core.kernel", "ssplsa_core.teaching"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name[0].isdigit()])
+@pytest.mark.parametrize("seed", os.environ.get("SSPLSA_SEEDS", "7").split())
+def test_the_students_copy_runs_with_another_seed(name, seed, tmp_path):
+    notebook = students_copy(name)
+    (cell,) = [cell for cell in notebook.cells if re.search(r"^SEED = 0\b", cell.source, flags=re.MULTILINE)]
+    cell.source = cell.source.replace("SEED = 0", f"SEED = {seed}")
+    NotebookClient(notebook).execute(cwd=tmp_path)
+    assert not [out for cell in notebook.cells for out in cell.get("outputs", []) if out.get("name") == "stderr"]
 
 
 @every_lesson
@@ -63,6 +110,8 @@ def test_a_lesson_has_all_its_parts(name):
     for part in (
         "**Time:**",
         "What do you expect?",
+        "**Change this and rerun.**",
+        "**A good place to pause.**",
         "## Exercises",
         "## Quiz",
         "## Homework",

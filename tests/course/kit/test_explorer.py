@@ -3,16 +3,24 @@ from catalog import EXPLORERS
 
 from ssplsa_course.kit.controls import Choice, Slider
 from ssplsa_course.kit.explorer import Explorer, Panel
+from ssplsa_course.kit.plotted import series
 from ssplsa_course.kit.plotting import new_figure
 
 CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
 
 
 @pytest.mark.parametrize(("name", "control"), CONTROLS)
-def test_a_control_draws_different_pictures_at_its_two_ends(name, control):
-    explorer = EXPLORERS[name]
-    first, last = (explorer.png(**explorer.settings(**{control: end})) for end in (0, -1))
-    assert first.startswith(b"\x89PNG") and first != last
+def test_a_control_changes_the_plotted_data_between_its_two_ends(name, control):
+    first, last = (data_drawn(EXPLORERS[name], **{control: end}) for end in (0, -1))
+    assert first and first != last
+
+
+def data_drawn(explorer, **positions):
+    """Without titles, axis labels and legends, which can follow a control that the data ignores."""
+    extra = {"progress": lambda share: None} if explorer.run_button else {}
+    figure = explorer.draw(**explorer.settings(**positions), **extra)
+    word_lists = [text.get_text() for axes in figure.axes if not axes.axison for text in axes.texts]
+    return [values.tobytes() for values in series(figure).values()] + word_lists
 
 
 @pytest.mark.slow

@@ -1,0 +1,22 @@
+"""A notebook as students get it."""
+
+from copy import deepcopy
+
+from nbformat import NotebookNode
+
+GUARD = "guard"  # the tag of a cell that checks a lesson's claims for the tests, and may fail on another seed
+
+
+def without_guards(notebook: NotebookNode) -> NotebookNode:
+    copy = deepcopy(notebook)
+    copy["cells"] = [cell for cell in copy["cells"] if GUARD not in cell["metadata"].get("tags", [])]
+    return copy
+
+
+def for_students(notebook: NotebookNode) -> NotebookNode:
+    """Without the guards, and not yet run."""
+    copy = without_guards(notebook)
+    for cell in copy["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return copy
