@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
 from ssplsa_core.em import working_dtype
-from ssplsa_core.labels import HOW_TO_MARK, encode
+from ssplsa_core.labels import HOW_TO_MARK, as_labels, encode
 
 MAX_ASPECTS = 1000
 MAX_COUNT = 1e12  # n/s must stay finite in float32
@@ -98,3 +98,20 @@ def check_prior(given: Mapping | ArrayLike, classes: list) -> NDArray:
     for name, weight in zip(classes, weights, strict=True):
         check_number(f"class_prior's weight for {name!r}", weight, 1e-9)
     return np.array(weights, dtype=float)
+
+
+def check_probabilities(y: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None) -> tuple[NDArray, NDArray]:
+    """Each example's column, and the table of probabilities."""
+    labels, table = as_labels(y), np.asarray(probabilities)
+    if table.ndim != 2 or not 0 < len(labels) == len(table):
+        raise ValueError(f"Give a row of probabilities for each of the {len(labels)} labels, not shape {table.shape}.")
+    if not (np.all(table >= 0) and np.allclose(table.sum(axis=1), 1, atol=0.01)):
+        raise ValueError("Each row of probabilities must sum to 1, with none negative or NaN, as predict_proba gives.")
+    columns = pd.Index(np.arange(table.shape[1]) if classes is None else np.asarray(classes), dtype=object)
+    codes = columns.get_indexer(labels.astype(object))
+    if len(columns) != table.shape[1] or np.any(codes < 0):
+        raise ValueError(
+            f"The {table.shape[1]} columns must be the classes {columns.tolist()[:20]}, and every label one of them. "
+            "Pass classes=model.classes_, and leave out unlabeled examples."
+        )
+    return codes, table if table.dtype == np.float32 else table.astype(float)

@@ -1,8 +1,9 @@
-"""The confusion matrix and the scores read from it, written out plainly.
+"""Scores for predictions and for probabilities, written out plainly.
 
 The classes are every value in `y_true` or `y_pred`, sorted, as in scikit-learn; -1 is a class like any
 other here, so score labeled documents only. A ratio of 0/0 is defined as 0: a class that is never
 predicted has precision 0, one that never occurs has recall 0, and either has F1 0.
+`probabilities` has a column for each of `classes`, by default 0, 1, …; pass a model's `classes_`.
 
 >>> truth, guess = ["cat", "cat", "cat", "dog"], ["cat", "cat", "dog", "dog"]
 >>> confusion_matrix(truth, guess).tolist()
@@ -18,7 +19,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import unique_labels
 
-__all__ = ["accuracy", "confusion_matrix", "f1", "precision", "recall"]
+from ssplsa_core.checks import check_number, check_probabilities
+
+__all__ = ["accuracy", "confusion_matrix", "f1", "precision", "recall", "cohen_kappa"]
+__all__ += ["log_loss", "reliability", "calibration_error", "accuracy_by_coverage", "roc_curve", "roc_auc"]
 
 Score = Any  # an array with one score a class, or one float if averaged
 
@@ -63,6 +67,68 @@ def f1(y_true: ArrayLike, y_pred: ArrayLike, average: str | None = None) -> Scor
     """2·TP / (2·TP + FP + FN): the harmonic mean of precision and recall. `average` as in `precision`."""
     matrix = confusion_matrix(y_true, y_pred)
     return _ratio(2 * matrix.diagonal(), matrix.sum(axis=0) + matrix.sum(axis=1), average)
+
+
+def cohen_kappa(first: ArrayLike, second: ArrayLike) -> float:
+    """Two labelers' agreement: 0 at what chance would give, 1 if it is perfect, NaN if both use one class only."""
+    matrix = confusion_matrix(first, second)
+    agreed, by_chance = matrix.trace() / matrix.sum(), matrix.sum(axis=0) @ matrix.sum(axis=1) / matrix.sum() ** 2
+    return float((agreed - by_chance) / (1 - by_chance)) if by_chance < 1 else np.nan
+
+
+def log_loss(y_true: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None = None) -> float:
+    """The mean of −log P(true class). A probability counts as at least its type's machine epsilon."""
+    codes, table = check_probabilities(y_true, probabilities, classes)
+    return float(-np.log(np.maximum(table[np.arange(len(codes)), codes], np.finfo(table.dtype).eps)).mean())
+
+
+def reliability(
+    y_true: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None = None, n_bins: int = 10
+) -> pd.DataFrame:
+    """For each equally wide bin of the highest probability that is not empty: `confidence`, `accuracy`, `count`."""
+    check_number("n_bins", n_bins, 1, 10_000, whole=True)
+    codes, table = check_probabilities(y_true, probabilities, classes)
+    examples = pd.DataFrame({"confidence": table.max(axis=1).astype(float), "accuracy": table.argmax(axis=1) == codes})
+    bins = examples.groupby(np.searchsorted(np.linspace(0, 1, n_bins + 1)[1:-1], examples["confidence"]))
+    return bins.mean().assign(count=bins.size())
+
+
+def calibration_error(
+    y_true: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None = None, n_bins: int = 10
+) -> float:
+    """The expected calibration error: the bins' gaps between confidence and accuracy, weighted by their counts."""
+    bins = reliability(y_true, probabilities, classes, n_bins)
+    return float(np.average(abs(bins["confidence"] - bins["accuracy"]), weights=bins["count"]))
+
+
+def accuracy_by_coverage(
+    y_true: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None = None
+) -> tuple[NDArray, NDArray]:
+    """For each threshold of confidence, from the highest: the share of examples answered, and their accuracy."""
+    codes, table = check_probabilities(y_true, probabilities, classes)
+    wrong, right = _counts_above(table.argmax(axis=1) == codes, table.max(axis=1))
+    return (wrong + right) / len(codes), right / (wrong + right)
+
+
+def roc_curve(is_positive: ArrayLike, scores: ArrayLike) -> tuple[NDArray, NDArray]:
+    """The false and the true positive rate, from (0, 0), as the threshold falls through the scores."""
+    positive, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
+    if values.ndim != 1 or positive.shape != values.shape or set(positive) != {0, 1} or np.isnan(values).any():
+        raise ValueError("Give one score, never NaN, and one True or False for each example, with some of each.")
+    false, true = _counts_above(positive == 1, values)
+    return np.r_[0, false / false[-1]], np.r_[0, true / true[-1]]
+
+
+def roc_auc(is_positive: ArrayLike, scores: ArrayLike) -> float:
+    """The area under the ROC curve: the chance that a positive outscores a negative, with a tie as half."""
+    false_rate, true_rate = roc_curve(is_positive, scores)
+    return float(np.trapezoid(true_rate, false_rate))
+
+
+def _counts_above(is_positive: NDArray, scores: NDArray) -> tuple[NDArray, NDArray]:
+    """The negatives and the positives at or above each distinct score, from the highest."""
+    rank = np.unique(-scores, return_inverse=True)[1]
+    return np.bincount(rank, ~is_positive).cumsum(), np.bincount(rank, is_positive).cumsum()
 
 
 def _ratio(part: NDArray, whole: NDArray, average: str | None) -> Score:

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+import sklearn.metrics
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics as peer
+from sklearn.calibration import calibration_curve
 
 from ssplsa_core import metrics
 
@@ -33,3 +35,40 @@ def test_every_metric_equals_scikit_learns(seed):
 def test_bad_input_is_refused(truth, guess, average, message):
     with pytest.raises(ValueError, match=message):
         metrics.f1(truth, guess, average)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_scores_of_probabilities_equal_scikit_learns(seed):
+    rng, names = np.random.default_rng(seed), np.array(["a", "b", "c"])
+    table = rng.multinomial(10, [0.5, 0.3, 0.2], 80) / 10  # with ties, zeros, and values on the bins' edges
+    truth, guess = rng.choice(names, 80), names[table.argmax(axis=1)]
+    is_right, confidence = truth == guess, table.max(axis=1)
+    assert metrics.log_loss(truth, table, names) == pytest.approx(sklearn.metrics.log_loss(truth, table))
+    assert metrics.cohen_kappa(truth, guess) == pytest.approx(sklearn.metrics.cohen_kappa_score(truth, guess))
+    assert metrics.roc_auc(is_right, confidence) == pytest.approx(sklearn.metrics.roc_auc_score(is_right, confidence))
+    curve = sklearn.metrics.roc_curve(is_right, confidence, drop_intermediate=False)[:2]
+    np.testing.assert_allclose(metrics.roc_curve(is_right, confidence), curve)
+    bins = metrics.reliability(truth, table, names)
+    np.testing.assert_allclose(bins[["accuracy", "confidence"]].T, calibration_curve(is_right, confidence, n_bins=10))
+
+
+def test_calibration_error_and_coverage_on_paper():
+    table, truth = [[0.95, 0.05], [0.05, 0.95], [0.95, 0.05], [0.35, 0.65]], [0, 1, 1, 1]
+    assert metrics.calibration_error(truth, table) == pytest.approx(3 / 4 * (0.95 - 2 / 3) + 1 / 4 * 0.35)
+    np.testing.assert_allclose(metrics.accuracy_by_coverage(truth, table), [[3 / 4, 1], [2 / 3, 3 / 4]])
+    assert np.isnan(metrics.cohen_kappa([1, 1], [1, 1]))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: metrics.log_loss([0, -1], np.eye(2)), "leave out unlabeled"),
+        (lambda: metrics.log_loss(["a", "b"], np.eye(2)), "classes=model.classes_"),
+        (lambda: metrics.calibration_error([0, 1], [0.9, 0.2]), "a row of probabilities"),
+        (lambda: metrics.reliability([0, 1], [[2, 1], [np.nan, 1]]), "sum to 1"),
+        (lambda: metrics.roc_auc([1, 1], [0.2, 0.3]), "some of each"),
+    ],
+)
+def test_bad_probabilities_name_the_fix(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
