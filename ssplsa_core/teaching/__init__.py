@@ -49,7 +49,7 @@ class _Forwarder(MetaPathFinder, InspectLoader):
         old = fullname.removeprefix(f"{__name__}.")
         if old == fullname or old not in (*MOVED, *FOLDERS):
             return None
-        return ModuleSpec(fullname, self, is_package=old in FOLDERS)
+        return ModuleSpec(fullname, self, origin=__file__, is_package=old in FOLDERS)
 
     def get_source(self, fullname: str) -> str:
         new = MOVED.get(fullname.removeprefix(f"{__name__}."))
