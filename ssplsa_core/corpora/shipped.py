@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ssplsa_core.corpora.corpus import Corpus
@@ -45,6 +46,17 @@ def load_corpus(name: str, path: str | os.PathLike[str] | None = None) -> Corpus
     if path is not None:
         raise ValueError(f"{key} ships with the course, so leave out path. read_corpus reads your own files.")
     return _load_counts(key) if key in COUNTED else _load_readable(key)
+
+
+def load_ratings() -> list[NDArray[np.intp]]:
+    """For each tweet of `sentiment`, the ratings that people gave it, from -4 to 4. A position is not one rater.
+
+    >>> ratings = load_ratings()
+    >>> len(ratings), ratings[-1][:5].tolist()
+    (4200, [0, 0, 0, 2, -1])
+    """
+    with (files("ssplsa_core.data") / "ratings.npz").open("rb") as file, np.load(file) as stored:
+        return np.split(stored["ratings"].astype(np.intp), np.cumsum(stored["n_ratings"][:-1], dtype=np.intp))
 
 
 def topic_corpus(lines: Iterable[str]) -> Corpus:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ssplsa_core import load_corpus, sample_corpus
-from ssplsa_core.corpora.shipped import WEBKB_FILES
+from ssplsa_core.corpora.shipped import WEBKB_FILES, load_ratings
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,14 @@ def test_sentiment_keeps_its_stop_words():
     assert np.bincount(corpus.labels).tolist() == [1062, 793, 2345]
     row = corpus.count(["NOT good, not qwertyuiop"])
     assert dict(zip(corpus.vocabulary[row.indices], row.data, strict=True)) == {"good": 1, "not": 2}
+
+
+def test_the_mean_of_a_tweets_ratings_gives_its_class():
+    ratings = load_ratings()
+    assert (
+        np.digitize([row.mean() for row in ratings], [-0.5, 0.5]).tolist() == load_corpus("sentiment").labels.tolist()
+    )
+    assert set(np.concatenate(ratings)) == set(range(-4, 5)) and min(map(len, ratings)) == 20
 
 
 @pytest.mark.parametrize(("name", "sizes"), [("snippets", [60] * 4), ("tiny", [4, 3])])
