@@ -3,14 +3,20 @@
 import inspect
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from IPython.display import Markdown, display
 
-Function = Callable[..., Any]
-Case = tuple[Any, ...]
+from ssplsa_course.kit import feedback
+from ssplsa_course.kit.comparing import Difference, difference, largest
+from ssplsa_course.kit.trials import Case, Function, Trial, alike, misplaced_row_sums, run
+
+ROW_SUMS = (
+    "You divide by the row sums, but NumPy lines a flat array up with the columns, not the rows. "
+    "Keep the sums as a column: `sum(axis=1, keepdims=True)`."
+)
 
 
 class Verdict(NamedTuple):
@@ -27,17 +33,17 @@ class Exercise:
     answer : function
         The solution, with the stub's name and arguments. `solution` shows its source.
     cases : function
-        Makes fresh argument tuples, the smallest first.
+        Makes a list of argument tuples, the same on every call. Keep them small enough to read.
     advice : str
         The hint, in Markdown.
-    mistakes : dict
+    mistakes : dict, optional
         From what to tell the student, to a function that makes that mistake.
     """
 
     answer: Function
     cases: Callable[[], Sequence[Case]]
     advice: str
-    mistakes: Mapping[str, Function]
+    mistakes: Mapping[str, Function] = field(default_factory=dict)
 
     def check(self, attempt: Function) -> None:
         """Run your function on several inputs and say how it did."""
@@ -50,55 +56,93 @@ class Exercise:
 
     def solution(self) -> None:
         """Show the code that `check` compares yours with."""
-        display(Markdown(f"```python\n{textwrap.dedent(inspect.getsource(self.answer))}```"))
+        display(Markdown(f"```python\n{textwrap.dedent(inspect.getsource(self.answer)).rstrip()}\n```"))
 
     def judge(self, attempt: Function) -> Verdict:
-        name = self.answer.__name__
+        """What `check` prints. No attempt makes this raise, though a broken `answer` or `cases` does."""
+        name, cases = self.answer.__name__, self._cases()
         if not callable(attempt):
             return Verdict("not yet", f"Hand over the function itself, not its result: check({name}).")
-        try:
-            results = self._run(attempt)
-        except Exception as error:
-            return Verdict("not yet", f"Your function raised {type(error).__name__}: {error}")
-        if all(result is ... for result in results):
+        if not _accepts(attempt, cases[0]):
+            arguments = ", ".join(inspect.signature(self.answer).parameters)
+            return Verdict("not yet", f"Your function must take these arguments: {name}({arguments}).")
+        expected, trials = self._run(self.answer), [run(attempt, case) for case in cases]
+        if all(trial.result is ... for trial in trials):
             return Verdict("not attempted", f"Replace the ... in {name}, then run this cell again.")
-        if all(result is None for result in results):
+        if all(trial.result is None and trial.error is None for trial in trials):
             return Verdict("not yet", "Your function returned nothing. Is a `return` missing?")
-        expected = self._run(self.answer)
-        wrong = [i for i, pair in enumerate(zip(results, expected, strict=True)) if not _same(*pair)]
-        if not wrong:
-            return Verdict("correct", f"{name} gave the right answer on all {len(expected)} inputs.")
-        for message, mistake in self.mistakes.items():
-            if _same(results, self._run(mistake)):
-                return Verdict("not yet", message)
-        first = wrong[0]
-        arguments = zip(inspect.signature(self.answer).parameters, self.cases()[first], strict=False)
-        shown = [*arguments, ("expected", expected[first]), ("yours", results[first])]
-        return Verdict("not yet", "On this input:\n" + "\n".join(_describe(*pair) for pair in shown))
+        with np.errstate(all="ignore"):
+            fault = self._fault(attempt, trials, expected)
+        if fault:
+            return Verdict("not yet", fault)
+        return Verdict("correct", f"{name} gave the right answer on all {len(cases)} inputs.")
+
+    def _fault(self, attempt: Function, trials: list[Trial], expected: list[Any]) -> str | None:
+        """The most helpful thing to say of an attempt, or None if it is right."""
+        cases, scale = self._cases(), largest(expected)
+        smallest_first = sorted(range(len(cases)), key=lambda i: feedback.size(cases[i]))
+        errors = {i: error for i in smallest_first if (error := trials[i].error) is not None}
+        wrong = {i: found for i in smallest_first if (found := difference(trials[i].result, expected[i], scale))}
+        if not errors and not wrong:
+            return None
+        slip = self._slip(attempt)
+        known = [
+            message
+            for message, mistake in self.mistakes.items()
+            if alike(trials, [run(mistake, case) for case in cases], scale)
+        ]
+        # Two mistakes can give the same numbers. What the code was seen to do decides between them.
+        fitting = [message for message in known if bool(self._slip(self.mistakes[message])) == bool(slip)]
+        advice = (fitting or known)[:1]
+        if slip and not fitting:
+            advice = [ROW_SUMS + feedback.own_lines(slip, attempt)]
+        if errors:
+            i = next(iter(errors))
+            return "\n".join([*advice, feedback.crash(errors[i], attempt), self._input(i)])
+        if advice:
+            return advice[0]
+        i = next(iter(wrong))
+        return "\n".join([wrong[i].complaint, self._input(i), _side_by_side(expected[i], trials[i].result, wrong[i])])
+
+    def _slip(self, function: Function) -> BaseException | None:
+        return next(filter(None, (misplaced_row_sums(function, case) for case in self._cases())), None)
+
+    def _input(self, index: int) -> str:
+        arguments = inspect.signature(self.answer).bind(*self._cases()[index]).arguments
+        listing = feedback.listing(arguments)
+        source = f" (the exercise's `.cases()[{index}]` has it in full)" if feedback.TOO_LARGE in listing else ""
+        return f"On this input{source}:\n{listing}"
+
+    def _cases(self) -> Sequence[Case]:
+        cases = self.cases() if callable(self.cases) else None
+        if not cases or not all(isinstance(case, tuple) for case in cases):
+            raise TypeError("`cases` must be a function that returns a list of tuples, such as lambda: [(1,), (2,)].")
+        return cases
 
     def _run(self, function: Function) -> list[Any]:
-        with np.errstate(all="ignore"):
-            return [function(*case) for case in self.cases()]
+        """The function's result on each input. If it fails on one, an ordinary Exception is raised."""
+        trials = [run(function, case) for case in self._cases()]
+        for _, error, _ in trials:
+            if error is not None:
+                raise error if isinstance(error, Exception) else RuntimeError(type(error).__name__)
+        return [trial.result for trial in trials]
 
     def __repr__(self) -> str:
         return f"Exercise: write {self.answer.__name__}, then use .check(...), .hint() or .solution()"
 
 
-def _same(result: Any, expected: Any) -> bool:
-    if isinstance(expected, tuple | list):
-        is_sequence = isinstance(result, tuple | list) or np.ndim(result) > 0
-        return is_sequence and len(result) == len(expected) and all(map(_same, result, expected))
+def _accepts(function: Function, case: Case) -> bool:
     try:
-        result, expected = np.asarray(result), np.asarray(expected)
-        if result.shape != expected.shape:
-            return False
-        if expected.dtype.kind in "biuf":
-            return bool(np.allclose(result, expected, rtol=1e-5, atol=1e-8, equal_nan=True))
-        return bool(np.array_equal(result, expected))
-    except (TypeError, ValueError):  # a ragged list, or something that is no number
+        inspect.signature(function).bind(*case)
+    except TypeError:
         return False
+    except ValueError:  # some built-ins have no signature, so just try them
+        pass
+    return True
 
 
-def _describe(name: str, value: Any) -> str:
-    with np.printoptions(precision=4, suppress=True, threshold=60, legacy="1.25"):
-        return f"  {name} = " + repr(value).replace("\n", "\n" + " " * (len(name) + 5))
+def _side_by_side(expected: Any, result: Any, found: Difference) -> str:
+    digits = 12 if found.is_slight else 4
+    if feedback.printed(expected, digits) == feedback.printed(result, digits):  # too large, or an odd type
+        return feedback.listing({"expected": expected}, digits)
+    return feedback.listing({"expected": expected, "yours": result}, digits)
