@@ -1,4 +1,4 @@
-"""The one widget behind every explorer: controls above a picture, and a line of status."""
+"""The one widget behind every explorer: controls above a picture, which is dimmed while it is out of date."""
 
 import html
 from collections.abc import Callable
@@ -9,14 +9,47 @@ import ipywidgets as widgets
 from matplotlib.figure import Figure
 
 from ssplsa_course.kit.controls import Control, Settings, Slider, TextBox
+from ssplsa_course.kit.live import BANNER, display_live, style_sheet
 from ssplsa_course.kit.plotting import PIXELS_WIDE, picture, styled, to_png
+
+STALE = "ssplsa-stale"
+OUT_OF_DATE = "<b>The picture is out of date.</b>"
+# The status lies over the picture's title, so it is next to the controls and moves nothing when it appears.
+CSS = f"""
+.ssplsa-status {{ z-index: 1 }}
+.ssplsa-status > .widget-html-content:not(:empty) {{ {BANNER} }}
+img.{STALE} {{ opacity: 0.25 }}
+"""
 
 
 class Explorer:
     """A function from settings to a figure, with a control for each of its arguments.
 
-    Make it the last line of a cell to show it. With `run_button`, nothing is drawn until Run is
-    pressed, and `draw` also gets `progress`, a function to call with the share of the work done.
+    Make it the last line of a cell to show it. Settings that were seen before are not drawn again.
+
+    Parameters
+    ----------
+    draw : function
+        Takes one keyword argument for each control, and returns a matplotlib figure.
+    alt : str
+        Describes the picture for someone who cannot see it.
+    run_button : bool
+        For slow work: a changed setting waits until Run is pressed, and `draw` also gets `progress`,
+        a function to call with the share of the work done.
+    **controls : Slider, Choice or TextBox
+        Named after the arguments of `draw`.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> from ssplsa_course.kit import Explorer, Slider
+    >>> def draw_powers(power):
+    ...     figure = Figure(figsize=(10, 4))
+    ...     figure.subplots().plot([x**power for x in range(10)])
+    ...     return figure
+    >>> powers = Explorer(draw_powers, alt="A power of x.", power=Slider("power", [1, 2, 3], start=1))
+    >>> powers.settings()
+    {'power': 2}
     """
 
     def __init__(self, draw: Callable[..., Figure], alt: str, *, run_button: bool = False, **controls: Control):
@@ -33,61 +66,80 @@ class Explorer:
 
     def _png(self, **settings: Any) -> bytes:
         extra = {"progress": self.progress} if self.run_button else {}
-        return to_png(self.draw(**settings, **extra))
+        figure = self.draw(**settings, **extra)
+        if not isinstance(figure, Figure):
+            raise TypeError(f"The explorer's function must return a matplotlib figure, not {type(figure).__name__}.")
+        if figure.canvas.manager:  # made by pyplot, which would show it a second time
+            from matplotlib import pyplot
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The live widget, and a still picture for any viewer that has no kernel."""
-        panel = Panel(self)
-        data, metadata = picture(bytes(panel.image.value), self.alt)
-        return {**panel.box._repr_mimebundle_(), **data}, metadata
+            pyplot.close(figure)
+        return to_png(figure)
+
+    def _ipython_display_(self) -> None:
+        Panel(self).display()
 
 
 class Panel:
-    """One live copy of an explorer."""
+    """One live copy of an explorer, whose named controls start at the given positions."""
 
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, explorer: Explorer, **positions: int) -> None:
         self.explorer = explorer
-        settings = explorer.settings()
+        self._drawn = settings = explorer.settings(**positions)
         self.inputs = {name: _widget(control, settings, settings[name]) for name, control in explorer.controls.items()}
         # Outside any `try`, so that a broken explorer fails the notebook's test.
         self.image = widgets.Image(value=explorer.png(**settings), format="png")
-        self.image.layout = widgets.Layout(width=f"{PIXELS_WIDE}px", max_width="100%", object_fit="contain")
-        self.status = widgets.HTML(layout={"min_height": "28px"})
+        self.image.layout = widgets.Layout(grid_area="1 / 1", width="100%", object_fit="contain", margin="0")
+        self.status = widgets.HTML(layout={"grid_area": "1 / 1", "align_self": "flex-start", "margin": "0"})
+        self.status.add_class("ssplsa-status")
         self.run = widgets.Button(description="Run", button_style="primary", icon="play")
         self.bar = widgets.FloatProgress(max=1)
-        self.run.on_click(lambda _: self.redraw())
-        self._adjusting = False
+        self.run.on_click(lambda _: self._answer(self._redraw))
+        self._answering = False
         for widget in self.inputs.values():
-            widget.observe(self._on_change, "value")
+            widget.observe(lambda _: self._answer(self._ask_for_run if explorer.run_button else self._redraw), "value")
         buttons = [self.run, self.bar] if explorer.run_button else []
         row = widgets.HBox([*self.inputs.values(), *buttons], layout={"flex_flow": "row wrap"})
-        self.box = widgets.VBox([row, self.image, self.status], layout={"max_width": f"{PIXELS_WIDE + 30}px"})
+        frame = widgets.GridBox([self.image, self.status], layout={"grid_template_columns": "100%"})
+        self.box = widgets.VBox([style_sheet(CSS), row, frame], layout={"max_width": f"{PIXELS_WIDE}px"})
+
+    def display(self) -> None:
+        display_live(self.box, *picture(bytes(self.image.value), self.explorer.alt))
 
     def settings(self) -> dict[str, Any]:
         return {name: widget.value for name, widget in self.inputs.items()}
 
-    def redraw(self) -> None:
-        self.status.value = "Refitting…"
-        self.explorer.progress = lambda share: setattr(self.bar, "value", share)
-        self.bar.value = 0
-        try:
-            self.image.value = self.explorer.png(**self.settings())
-            self.status.value, self.bar.value = "", 1
-        except Exception as error:  # Jupyter would swallow it and leave the old picture up
-            self.status.value = f"<b>The picture is out of date.</b> {html.escape(str(error))}"
-
-    def _on_change(self, _: object) -> None:
-        if self._adjusting:
+    def _answer(self, action: Callable[[], None]) -> None:
+        """Respond to the user. Jupyter would swallow a failure here, and leave the old picture up as if it were new."""
+        if self._answering:  # a control whose values depend on another's has followed it
             return
-        self._adjusting = True
-        for name, control in self.explorer.controls.items():
-            if callable(control.values):
-                _replace_options(self.inputs[name], _options(control, self.settings()))
-        self._adjusting = False
-        if self.explorer.run_button:
-            self.status.value = "The settings have changed. Press Run."
-        else:
-            self.redraw()
+        self._answering = True
+        try:
+            self._report("Refitting…")
+            for name, control in self.explorer.controls.items():
+                if callable(control.values):
+                    _replace_options(self.inputs[name], _options(control, self.settings()))
+            action()
+        except KeyboardInterrupt:
+            again = "Press Run" if self.explorer.run_button else "Move a control"
+            self._report(f"{OUT_OF_DATE} The fit was interrupted. {again} to draw it again.")
+        except Exception as error:
+            self._report(f"{OUT_OF_DATE} {type(error).__name__}: {html.escape(str(error))}")
+        finally:
+            self._answering = False
+
+    def _redraw(self) -> None:
+        self.explorer.progress = lambda share: setattr(self.bar, "value", share)
+        self.bar.value, settings = 0, self.settings()
+        self.image.value = self.explorer.png(**settings)
+        self.bar.value, self._drawn = 1, settings
+        self._report("")
+
+    def _ask_for_run(self) -> None:
+        self._report("" if self.settings() == self._drawn else "The settings have changed. Press Run.")
+
+    def _report(self, why_stale: str) -> None:
+        self.status.value = why_stale
+        (self.image.add_class if why_stale else self.image.remove_class)(STALE)
 
 
 def _options(control: Control, settings: Settings) -> tuple[tuple[str, Any], ...]:
@@ -104,7 +156,7 @@ def _replace_options(widget: Any, options: tuple[tuple[str, Any], ...]) -> None:
 def _widget(control: Control, settings: Settings, value: Any) -> Any:
     shared = {"description": control.label, "value": value, "style": {"description_width": "110px"}}
     if isinstance(control, TextBox):
-        return widgets.Text(**shared, continuous_update=False, layout={"width": f"{PIXELS_WIDE}px"})
+        return widgets.Text(**shared, continuous_update=False, layout={"width": "99%"})
     shared |= {"options": _options(control, settings), "layout": {"width": "400px", "max_width": "100%"}}
     if isinstance(control, Slider):
         return widgets.SelectionSlider(**shared, continuous_update=False)

@@ -1,8 +1,10 @@
+import ipywidgets
 import pytest
 from catalog import EXPLORERS
 
+from ssplsa_course.kit import live
 from ssplsa_course.kit.controls import Choice, Slider
-from ssplsa_course.kit.explorer import Explorer, Panel
+from ssplsa_course.kit.explorer import STALE, Explorer, Panel
 from ssplsa_course.kit.plotted import series
 from ssplsa_course.kit.plotting import new_figure
 
@@ -40,10 +42,16 @@ def toy_panel(calls, **options):
         calls.append((base, size))
         if size == 3:
             raise ValueError("<three> is unlucky")
+        if size == 30:
+            raise KeyboardInterrupt
         return new_figure(f"{base} {size}")[0]
 
     sizes = Slider("size", lambda settings: [settings["base"] * n for n in (1, 2, 3)], start=1)
     return Panel(Explorer(draw, "A toy.", base=Choice("base", (1, 10)), size=sizes, **options))
+
+
+def is_dimmed(panel):
+    return STALE in panel.image._dom_classes
 
 
 def test_a_setting_seen_before_is_not_drawn_again():
@@ -67,14 +75,53 @@ def test_a_dependent_slider_keeps_its_position_and_causes_one_redraw():
 def test_a_failure_shows_in_the_status_until_the_next_success():
     panel = toy_panel([])
     panel.inputs["size"].value = 3
-    assert "&lt;three&gt; is unlucky" in panel.status.value
+    assert "&lt;three&gt; is unlucky" in panel.status.value and is_dimmed(panel)
     panel.inputs["size"].value = 1
-    assert panel.status.value == ""
+    assert panel.status.value == "" and not is_dimmed(panel)
+
+
+def test_after_an_interrupt_the_status_says_so_and_the_controls_still_work():
+    panel = toy_panel(calls := [])
+    panel.inputs["base"].value = 10
+    panel.inputs["size"].value = 30
+    assert "interrupted" in panel.status.value and "Refitting" not in panel.status.value and is_dimmed(panel)
+    panel.inputs["size"].value = 10
+    assert calls[-1] == (10, 10) and not is_dimmed(panel)
 
 
 def test_with_a_run_button_nothing_is_drawn_until_it_is_pressed():
     panel = toy_panel(calls := [], run_button=True)
     panel.inputs["size"].value = 1
-    assert len(calls) == 1 and "Press Run" in panel.status.value
+    assert len(calls) == 1 and "Press Run" in panel.status.value and is_dimmed(panel)
     panel.run.click()
-    assert calls[-1] == (1, 1) and panel.bar.value == 1
+    assert calls[-1] == (1, 1) and panel.bar.value == 1 and not is_dimmed(panel)
+
+
+def test_going_back_to_the_pictures_settings_needs_no_run():
+    panel = toy_panel([], run_button=True)
+    panel.inputs["size"].value = 1
+    panel.inputs["size"].value = 2
+    assert panel.status.value == "" and not is_dimmed(panel)
+
+
+def test_it_shows_a_widget_a_still_picture_and_the_cure_without_what_ipywidgets_7_lacks(monkeypatch):
+    outputs = []
+    monkeypatch.delattr(ipywidgets.Widget, "_repr_mimebundle_", raising=False)
+    monkeypatch.setattr(live, "display", lambda data, **_: outputs.append(data))
+    toy_panel([]).explorer._ipython_display_()
+    widget, note = outputs
+    assert widget[live.WIDGET_VIEW]["model_id"] and widget["image/png"].startswith(b"\x89PNG")
+    assert widget["text/plain"] == "A toy." and "Run All Above" in note["text/html"]
+
+
+def test_a_teachers_pyplot_figure_is_not_left_open_to_be_shown_again():
+    from matplotlib import pyplot
+
+    explorer = Explorer(lambda n: pyplot.figure(), "Blank.", n=Slider("n", (1, 2)))
+    before = pyplot.get_fignums()
+    assert explorer.png(n=1).startswith(b"\x89PNG") and pyplot.get_fignums() == before
+
+
+def test_a_function_that_forgets_to_return_its_figure_is_told_so():
+    with pytest.raises(TypeError, match="must return a matplotlib figure"):
+        Panel(Explorer(lambda n: None, "Blank.", n=Slider("n", (1, 2))))
