@@ -150,7 +150,11 @@ def _kind(value: Any) -> str:
         is_ragged = len({len(part) if isinstance(part, list) else getattr(part, "size", 1) for part in value}) > 1
         items = "1 item" if len(value) == 1 else f"{len(value)} items"
         return f"a {name} of {items}" + (" of unequal lengths" if is_ragged and isinstance(value, list) else "")
-    if isinstance(value, Real | np.bool_ | np.ndarray) and np.ndim(value) == 0 and _as_numbers(value) is not None:
+    if (
+        isinstance(value, Real | np.bool_ | np.ndarray)
+        and getattr(value, "ndim", 0) == 0
+        and _as_numbers(value) is not None
+    ):
         return "a single number"
     if isinstance(array := plain(value), np.ndarray):
         table = "a sparse table" if sparse.issparse(value) else "an array"

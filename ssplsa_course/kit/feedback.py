@@ -32,14 +32,15 @@ def crash(error: BaseException, attempt: Function) -> str:
 
 def own_lines(error: BaseException, attempt: Function) -> str:
     """The last steps of the traceback that are in the student's code, and not in a library."""
-    steps = []
+    steps: dict[tuple[str, int], str] = {}  # by line, which a recursion or a comprehension visits again
     for frame, number in traceback.walk_tb(error.__traceback__):
         names, code = frame.f_globals, frame.f_code
         is_library = names.get("__package__") or names.get("__name__") in sys.stdlib_module_names
         if not is_library or names is getattr(attempt, "__globals__", None):
             source = linecache.getline(code.co_filename, number).strip()  # IPython keeps its cells there too
-            steps.append(f"\n  in {code.co_name}, line {number}" + (f":  {source}" if source else ""))
-    return "".join(list(dict.fromkeys(steps))[-3:])  # a recursion repeats its steps
+            step = f"\n  in {code.co_name}, line {number}" + (f":  {source}" if source else "")
+            steps.setdefault((code.co_filename, number), step)
+    return "".join(list(steps.values())[-3:])
 
 
 def listing(values: Mapping[str, Any], digits: int = 4) -> str:
@@ -70,7 +71,11 @@ def printed(value: Any, digits: int = 4) -> str:
 
 
 def _as_shown(value: Any) -> Any:
-    return type(value)(map(_as_shown, value)) if type(value) in (tuple, list) else plain(value)
+    if type(value) in (tuple, list):
+        return type(value)(map(_as_shown, value))
+    value = plain(value)
+    is_float = isinstance(value, np.ndarray | np.floating) and value.dtype.kind == "f"
+    return value + 0 if is_float else value  # -0. would look like a difference
 
 
 def size(value: Any) -> int:
