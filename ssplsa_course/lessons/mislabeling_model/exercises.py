@@ -5,9 +5,12 @@ import numpy as np
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.exercise import Case, Exercise
 
+TWO_CLASS_BETA = ((0.9, 0.2), (0.1, 0.8))
+THREE_CLASS_BETA = ((0.7, 0.1, 0.3), (0.2, 0.8, 0.2), (0.1, 0.1, 0.5))
 
-def _distributions(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
-    return rng.dirichlet(np.ones(columns), rows)
+
+def _arrays(*cases: Case) -> list[Case]:
+    return [tuple(map(np.array, case)) for case in cases]
 
 
 def my_class_given_guess(beta: np.ndarray, prior: np.ndarray) -> np.ndarray:
@@ -17,12 +20,7 @@ def my_class_given_guess(beta: np.ndarray, prior: np.ndarray) -> np.ndarray:
 
 
 def _guess_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
-        (np.array([[0.9, 0.2], [0.1, 0.8]]), np.array([0.9, 0.1])),
-        (np.eye(3), np.array([0.5, 0.3, 0.2])),
-        (_distributions(rng, 4, 4).T, _distributions(rng, 1, 4)[0]),
-    ]
+    return _arrays((TWO_CLASS_BETA, [0.9, 0.1]), (THREE_CLASS_BETA, [0.5, 0.3, 0.2]), (np.eye(3), [0.2, 0.2, 0.6]))
 
 
 guess_exercise = Exercise(
@@ -36,6 +34,13 @@ guess_exercise = Exercise(
         "These are joint probabilities. Each guess's row must sum to 1.": lambda beta, prior: beta * prior,
         "You read β as a confusion matrix. Its true class is in the columns.": (
             lambda beta, prior: normalize(beta.T * prior)
+        ),
+        "Your result is transposed: it needs a row for each guess.": lambda beta, prior: normalize(beta * prior).T,
+        "Your divisors went along the wrong axis. A row's sum must divide that row: use `keepdims=True`.": (
+            lambda beta, prior: beta * prior / (beta @ prior)
+        ),
+        "You normalized the columns, which only gives β back. It is each guess's row that must sum to 1.": (
+            lambda beta, prior: beta
         ),
     },
 )
@@ -55,18 +60,20 @@ def my_log_likelihood(
 
 
 def _likelihood_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
+    two_words, three_words = [[0.8, 0.2], [0.4, 0.6]], [[0.5, 0.3, 0.2], [0.1, 0.1, 0.8], [0.3, 0.6, 0.1]]
+    soft_two, soft_three = [[0.9, 0.1], [0.3, 0.7], [0.5, 0.5]], [[0.6, 0.3, 0.1], [0.1, 0.2, 0.7]]
+    return _arrays(
+        ([[2, 1]], [1], two_words, [[0.7, 0.3]], np.eye(2), TWO_CLASS_BETA),
+        ([[3, 0, 1], [0, 2, 2]], [1, 0], three_words, [[0.2, 0.3, 0.5], [0.6, 0.3, 0.1]], soft_two, TWO_CLASS_BETA),
         (
-            rng.poisson(2, (n_docs, n_words)),
-            rng.integers(n_classes, size=n_docs),
-            _distributions(rng, n_aspects, n_words),
-            _distributions(rng, n_docs, n_aspects),
-            _distributions(rng, n_aspects, n_classes),
-            _distributions(rng, n_classes, n_classes).T,
-        )
-        for n_docs, n_words, n_aspects, n_classes in [(1, 4, 3, 2), (5, 6, 4, 3), (7, 3, 5, 2)]
-    ]
+            [[1, 4], [2, 0], [1, 1]],
+            [2, 0, 2],
+            two_words,
+            [[0.5, 0.5], [0.9, 0.1], [0.2, 0.8]],
+            soft_three,
+            THREE_CLASS_BETA,
+        ),
+    )
 
 
 likelihood_exercise = Exercise(
@@ -87,6 +94,12 @@ likelihood_exercise = Exercise(
                 n, guesses, words, aspects, classes, np.eye(len(beta))
             )
         ),
+        "The guess counted once a document. In this model it stands beside every word.": (
+            lambda n, guesses, words, aspects, classes, beta: (
+                np.sum(n * np.log(normalize(joint := aspects * (beta[guesses] @ classes.T)) @ words))
+                + np.log(joint.sum(axis=1)).sum()
+            )
+        ),
         "You normalized P(α|x)·g. Its total is the probability of the guess, and that has to count.": (
             lambda n, guesses, words, aspects, classes, beta: np.sum(
                 n * np.log(normalize(aspects * (beta[guesses] @ classes.T)) @ words)
@@ -105,16 +118,26 @@ def my_beta_step(beta: np.ndarray, guesses: np.ndarray, class_given_doc: np.ndar
 
 
 def _step_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
-        (np.array([[0.8, 0.3], [0.2, 0.7]]), np.array([0, 0, 1]), np.array([[0.9, 0.1], [0.2, 0.8], [0.5, 0.5]])),
-        (_distributions(rng, 3, 3).T, np.arange(8) % 3, _distributions(rng, 8, 3)),
-        (_distributions(rng, 4, 4).T, np.array([2, 0, 0, 1, 2]), _distributions(rng, 5, 4)),  # nobody guessed class 3
-    ]
+    three_documents = [[0.6, 0.3, 0.1], [0.2, 0.2, 0.6], [0.1, 0.8, 0.1]]
+    return _arrays(
+        (TWO_CLASS_BETA, [0, 0, 1], [[0.9, 0.1], [0.2, 0.8], [0.5, 0.5]]),
+        (THREE_CLASS_BETA, [1, 2, 0], three_documents),
+        (THREE_CLASS_BETA, [1, 0, 1], three_documents),  # nobody guessed class 2
+    )
 
 
 def _tally(guesses: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return np.eye(shares.shape[1])[guesses].T @ shares
+
+
+def _by_rows(table: np.ndarray) -> np.ndarray:
+    return table / table.sum(axis=1, keepdims=True)
+
+
+def _last_only(beta: np.ndarray, guesses: np.ndarray, class_given_doc: np.ndarray) -> np.ndarray:
+    tally = np.zeros(beta.shape)
+    tally[guesses] += normalize(beta[guesses] * class_given_doc)
+    return tally / tally.sum(axis=0)
 
 
 beta_step_exercise = Exercise(
@@ -132,6 +155,10 @@ beta_step_exercise = Exercise(
         "Your E step reads β the wrong way round. The guess picks its row.": (
             lambda beta, guesses, classes: my_beta_step(beta.T, guesses, classes)
         ),
+        "Your rows sum to 1. In β it is the columns that must: each is a distribution over the guesses.": (
+            lambda beta, guesses, classes: _by_rows(_tally(guesses, normalize(beta[guesses] * classes)))
+        ),
+        "Documents with one guess must add up, but `tally[guesses] += ...` keeps only the last of them.": _last_only,
         "Your result is transposed. In β, the true class goes in the columns.": (
             lambda beta, guesses, classes: my_beta_step(beta, guesses, classes).T
         ),

@@ -13,7 +13,7 @@ from ssplsa_core import Corpus, MislabelingPLSA
 from ssplsa_core.experiments.protocol import cached_corpus, make_task
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BASELINE, SERIES_COLORS, new_figure, plot_matrix
+from ssplsa_course.kit.plotting import SERIES_COLORS, new_figure, plot_matrix
 
 GROUPS = ("sci.crypt", "sci.electronics", "sci.med", "sci.space")
 SHORT_NAMES = ("crypt", "elec", "med", "space")
@@ -69,11 +69,11 @@ def run(variant: str, n_aspects: int, ratio: float, seed: int) -> Run:
 
 def draw_mislabeling(variant: str, n_aspects: int, ratio: float, seed: int, iteration: int) -> Figure:
     fit, color, steps = run(variant, n_aspects, ratio, seed), SERIES_COLORS[variant], np.arange(ITERATIONS + 1)
-    figure, (table, changes, score) = new_figure(
-        f"First guesses {fit.first_right:.0%} right. "
-        f"Test accuracy {fit.accuracy[0]:.0%} at the start, {fit.accuracy[iteration]:.0%} at iteration {iteration}",
-        columns=3,
-    )
+    so_far = steps[: iteration + 1]  # the room is asked to predict the rest
+    title = f"First guesses {fit.first_right:.0%} right. Test accuracy {fit.accuracy[0]:.0%} at the start"
+    if iteration:
+        title += f", {fit.accuracy[iteration]:.0%} at iteration {iteration}"
+    figure, (table, changes, score) = new_figure(title, columns=3)
     # Fixed margins: working out a layout would take as long as the fit.
     figure.set_layout_engine(None)
     figure.subplots_adjust(left=0.1, right=0.98, bottom=0.16, top=0.8, wspace=0.3)
@@ -81,26 +81,25 @@ def draw_mislabeling(variant: str, n_aspects: int, ratio: float, seed: int, iter
     plot_matrix(table, by_class, SHORT_NAMES, SHORT_NAMES, xlabel="guess ỹ", number_format="{:.2f}")
     table.set_title("β, transposed")
     table.tick_params(labelsize=12)
-    changes.bar(steps, fit.changed, color=color)
+    changes.bar(so_far, fit.changed[so_far], color=color, label="guesses changed")
     changes.set(title="guesses changed", ylim=(0, max(10, 1.1 * fit.changed.max())))
     changes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     if not VARIANTS[variant]["relabel"]:
         changes.text(0.5, 0.5, "none: ỹ is fixed", ha="center", transform=changes.transAxes, backgroundcolor="white")
-    score.plot(steps, fit.accuracy, "o-", color=color)
+    score.plot(so_far, fit.accuracy[so_far], "o-", color=color, label="test accuracy")
     score.set(title="test accuracy", ylim=(min(0.25, fit.accuracy.min()), 1), yticks=[0.25, 0.5, 0.75, 1])
     score.yaxis.set_major_formatter(PercentFormatter(1))
     for axes in (changes, score):
-        axes.axvline(iteration, color=BASELINE, linestyle=":", linewidth=1.5)
-        axes.set(xlabel="iteration", xticks=steps[::5])
+        axes.set(xlabel="iteration", xticks=steps[::5], xlim=(-0.7, ITERATIONS + 0.7))
     return figure
 
 
 mislabeling_explorer = Explorer(
     draw_mislabeling,
-    alt="Three panels: the table β at one iteration, the number of guesses changed, and test accuracy by iteration.",
+    alt="Three panels: the table β at one iteration, and up to it, the guesses changed and the test accuracy.",
     variant=Choice("variant", tuple(VARIANTS)),
     n_aspects=Slider("aspects |A|", (4, 8, 12, 16, 24), start=1),
     ratio=ratio_slider((0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4), start=1),
     seed=seed_slider(),
-    iteration=Slider("iteration", range(ITERATIONS + 1), start=ITERATIONS),
+    iteration=Slider("iteration", range(ITERATIONS + 1)),
 )

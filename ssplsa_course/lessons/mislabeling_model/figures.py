@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
@@ -22,8 +23,14 @@ from ssplsa_course.kit.plotting import (
 @styled
 def story_figure() -> Figure:
     """How one word of an unlabeled document, and the guess beside it, come about."""
-    figure, axes = new_figure("We see the guess ỹ; the true class y stays hidden", height=3.4)
-    places = {"x": (0, 1), "α": (2.2, 1), "w": (4.4, 1.8), "y": (4.4, 0.2), "ỹ": (6.6, 0.2)}
+    figure, axes = new_figure("We see the guess ỹ beside every word; the class y stays hidden", height=4.2)
+    for (left, bottom, right, top), name in [
+        ((-0.6, -0.9, 7.5, 2.5), "each document"),
+        ((1.6, -0.5, 7.3, 2.3), "each word"),
+    ]:
+        axes.add_patch(Rectangle((left, bottom), right - left, top - bottom, fill=False, edgecolor=GREY, linewidth=1.5))
+        axes.text(right - 0.1, bottom + 0.1, name, ha="right", size=13)
+    places = {"x": (0, 1), "α": (2.2, 1), "w": (4.4, 1.75), "y": (4.4, 0.25), "ỹ": (6.6, 0.25)}
     for name, place in places.items():
         axes.plot(*place, "o", markersize=44, color="white" if name in "αy" else PALE, markeredgecolor=BLACK)
         axes.text(*place, name, ha="center", va="center", size=20)
@@ -33,8 +40,8 @@ def story_figure() -> Figure:
         axes.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "shrinkA": 24, "shrinkB": 24, "color": BLACK})
         across, up = np.mean([tail, head], axis=0)
         axes.text(across, up + lift, label, ha="center", va="center", size=16)
-    axes.text(5.7, 1.8, "gray: observed\nwhite: hidden", va="center", color=GREY)
-    axes.set(xlim=(-0.6, 7.3), ylim=(-0.3, 2.3))
+    axes.text(5.7, 1.75, "gray: observed\nwhite: hidden", va="center", color=GREY)
+    axes.set(xlim=(-0.7, 7.6), ylim=(-1, 2.6))
     axes.set_axis_off()
     return figure
 
