@@ -64,7 +64,9 @@ def table_documents(table: Table, wanted: Wanted) -> Documents:
     if label is None and wanted.label is None and unused:
         notes.append(f"Found no labels in the other columns ({some(unused)}); label= names one.")
     labels = [""] * len(table.body) if label is None else table.values(label)
-    return Documents(table.values(text), labels, [row.place for row in table.body], notes)
+    return Documents(
+        table.values(text), labels, [row.place for row in table.body], notes, [row.number for row in table.body]
+    )
 
 
 def _choose(table: Table, wanted: Wanted) -> tuple[int, int | None]:

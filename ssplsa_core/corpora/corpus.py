@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -37,6 +38,8 @@ class Corpus:
         The documents themselves, where the corpus has them.
     source : Path, or None
         The user's file or folder that the corpus was read from, which no export may replace.
+    row_numbers : ndarray of int, or None
+        Each document's row in `source`, as a spreadsheet numbers it.
 
     Examples
     --------
@@ -53,6 +56,8 @@ class Corpus:
     vocabulary: NDArray
     texts: NDArray | None = None
     source: Path | None = None
+    row_numbers: NDArray[np.intp] | None = None
+    read_options: Any = None  # how to read `source` again
 
     @classmethod
     def from_texts(
@@ -90,7 +95,8 @@ class Corpus:
         """The documents at `rows` (indices or a mask), over the same vocabulary and classes."""
         rows = np.asarray(rows)
         texts = None if self.texts is None else self.texts[rows]
-        return replace(self, counts=self.counts[rows], labels=self.labels[rows], texts=texts)
+        numbers = None if self.row_numbers is None else self.row_numbers[rows]
+        return replace(self, counts=self.counts[rows], labels=self.labels[rows], texts=texts, row_numbers=numbers)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -40,7 +40,8 @@ def read_delimited(path: Path, wanted: Wanted, encoding: str) -> Table:
         else:
             is_spaced = f"{separator} " in next(lines())[1]
             parsed = _rows(path, lines(), separator, is_spaced=is_spaced, strict=True)
-        rows = within_limit(path, parsed)
+        above = top[header.position].number - 1
+        rows = within_limit(path, (row._replace(number=row.number + above) for row in parsed))
     table = Table(path.name, top[: header.position], rows[0], rows[1:])
     _check_rows(table, separator, wanted)
     if is_tabbed and (unclosed := [row.place for row in table.body if any(map(_opens_quote, row.cells))]):
@@ -89,9 +90,10 @@ def _rows(path: Path, lines: Iterable[Line], separator: str, *, is_spaced: bool,
             yield line
 
     try:
-        for cells in csv.reader(counted(), delimiter=separator, skipinitialspace=is_spaced, strict=strict):
+        reader = csv.reader(counted(), delimiter=separator, skipinitialspace=is_spaced, strict=strict)
+        for count, cells in enumerate(reader, start=1):
             if any(map(str.strip, cells)):
-                yield Row(f"line {numbers[0]}", cells)
+                yield Row(f"line {numbers[0]}", cells, count)
             numbers.clear()
     except csv.Error:
         raise ValueError(
@@ -101,11 +103,11 @@ def _rows(path: Path, lines: Iterable[Line], separator: str, *, is_spaced: bool,
 
 def _tabbed_rows(lines: Iterable[Line]) -> Iterator[Row]:
     """A row for each line. Many programs write TSV with no quoting, so a stray quote is part of the text."""
-    for number, line in lines:
+    for count, (number, line) in enumerate(lines, start=1):
         cells = line.rstrip("\n").split("\t")
         cells = [inner[1].replace('""', '"') if (inner := QUOTED_CELL.fullmatch(cell)) else cell for cell in cells]
         if any(map(str.strip, cells)):
-            yield Row(f"line {number}", cells)
+            yield Row(f"line {number}", cells, count)
 
 
 def _opens_quote(cell: str) -> bool:

@@ -30,7 +30,7 @@ def read_folder(folder: Path, encoding: str) -> Documents:
     if nested := sorted({path.parent.as_posix() for path in found if len(path.parts) > 2}):
         notes.append(f"Only the outer folder names the class in {some(nested)}.")
     labels = [path.parts[0] if len(path.parts) > 1 else "" for path in found]
-    return Documents(texts, labels, [path.as_posix() for path in found], notes)
+    return Documents(texts, labels, [path.as_posix() for path in found], notes, range(2, len(found) + 2))
 
 
 def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:

@@ -12,6 +12,7 @@ NAME_WORDS = 3  # a longer cell reads as a text, not as the name of a column or 
 class Row(NamedTuple):
     place: str
     cells: list[str]
+    number: int = 0  # as a spreadsheet shows it
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ssplsa_core.checks import check_number
-from ssplsa_core.corpora.columns import table_documents
+from ssplsa_core.corpora.columns import Table, table_documents
 from ssplsa_core.corpora.corpus import Corpus, fold
 from ssplsa_core.corpora.delimited import read_delimited
 from ssplsa_core.corpora.folder import read_folder
-from ssplsa_core.corpora.header import Wanted
+from ssplsa_core.corpora.header import Row, Wanted
 from ssplsa_core.corpora.names import class_key, shown_names
 from ssplsa_core.corpora.source import Documents, check_size
 from ssplsa_core.corpora.summary import summarize
@@ -81,7 +81,44 @@ def read_corpus(
     min_df = min_df or _default_min_df(len(documents.texts))
     corpus = _count_words(path, documents, stop_list, min_df)
     print(summarize(path.resolve().name, corpus, documents, min_df))
-    return corpus
+    return replace(
+        corpus, row_numbers=np.array(documents.row_numbers), read_options=(Wanted(text, label), encoding, sheet)
+    )
+
+
+class SourceTable(NamedTuple):
+    """A file as a spreadsheet shows it: row n is `rows[n - 1]`, and all rows are equally long."""
+
+    rows: list[list[str]]
+    header_row: int  # 0 if there is none
+
+
+def source_table(corpus: Corpus) -> SourceTable:
+    """Read the corpus's source again, with every column, title and blank row."""
+    if corpus.source is None or corpus.texts is None or corpus.row_numbers is None:
+        raise ValueError("This corpus was not read from a file or folder, so it has no table. Use read_corpus.")
+    path, (wanted, encoding, sheet) = corpus.source, corpus.read_options
+    if path.is_dir():
+        found = read_folder(path, encoding)
+        body = [
+            Row("", list(cells), n)
+            for n, *cells in zip(found.row_numbers, found.places, found.texts, found.labels, strict=True)
+        ]
+        table = Table(path.name, [], Row("", ["file", "text", "label"], 1), body)
+    else:
+        table = (
+            read_workbook(path, wanted, sheet)
+            if ".xls" in path.suffix.lower()
+            else read_delimited(path, wanted, encoding)
+        )
+    cells = {row.number: row.cells[: row.width] for row in [*table.titles, table.header, *table.body]}
+    for number, text in zip(corpus.row_numbers, corpus.texts, strict=True):
+        if text and text not in (unicodedata.normalize("NFC", cell).strip() for cell in cells.get(number, [])):
+            raise ValueError(f"Row {number} of {path.name} has changed since it was read. Run read_corpus again.")
+    width = max(map(len, cells.values()))
+    return SourceTable(
+        [(cells.get(n, []) + [""] * width)[:width] for n in range(1, max(cells) + 1)], table.header.number
+    )
 
 
 def _read(path: Path, wanted: Wanted, encoding: str, sheet: str | None) -> Documents:

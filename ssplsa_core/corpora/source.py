@@ -19,6 +19,7 @@ class Documents(NamedTuple):
     labels: list[str]
     places: Sequence[str]  # where to find each document: "line 7", "sport/a.txt"
     notes: list[str]
+    row_numbers: Sequence[int]
 
 
 def check_size(path: Path, n_bytes: int = 0, n_rows: int = 0) -> None:

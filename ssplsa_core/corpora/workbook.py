@@ -95,7 +95,7 @@ def _rows(sheet: Sheet, failed: Formulas, merged: Merges) -> Iterator[Row]:
     tops: dict[int, Row] = {}
     for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
         cells = [_as_text(failed.get((number, column), value)) for column, value in enumerate(values, start=1)]
-        row = Row(f"row {number}", cells)
+        row = Row(f"row {number}", cells, number)
         if not row.width:
             continue
         tops[number] = row
