@@ -3,11 +3,13 @@
 from ssplsa_core import metrics, splits
 from ssplsa_core.active import ActiveLearner
 from ssplsa_core.balanced import BalancedPLSA
+from ssplsa_core.calibration import calibrate
 from ssplsa_core.classifier import PLSAClassifier
 from ssplsa_core.corpora import Corpus, load_corpus, read_corpus, sample_corpus
 from ssplsa_core.fake_label import FakeLabelPLSA
 from ssplsa_core.mislabeling import MislabelingPLSA
 from ssplsa_core.naive_bayes import NaiveBayesEM
+from ssplsa_core.noisy_label import NoisyLabelPLSA
 from ssplsa_core.plsa import PLSA
 
 __all__ = [
@@ -18,7 +20,9 @@ __all__ = [
     "FakeLabelPLSA",
     "MislabelingPLSA",
     "NaiveBayesEM",
+    "NoisyLabelPLSA",
     "PLSAClassifier",
+    "calibrate",
     "load_corpus",
     "metrics",
     "read_corpus",

@@ -3,7 +3,16 @@
 import pytest
 from sklearn.base import clone
 
-from ssplsa_core import PLSA, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, NaiveBayesEM, PLSAClassifier, sample_corpus
+from ssplsa_core import (
+    PLSA,
+    BalancedPLSA,
+    FakeLabelPLSA,
+    MislabelingPLSA,
+    NaiveBayesEM,
+    NoisyLabelPLSA,
+    PLSAClassifier,
+    sample_corpus,
+)
 from ssplsa_core.splits import hide_labels
 
 SEMI_SUPERVISED_PLSA = [
@@ -14,7 +23,7 @@ SEMI_SUPERVISED_PLSA = [
     MislabelingPLSA(clustering="soft", relabel=False, random_state=0),
     BalancedPLSA(random_state=0),
 ]
-CLASSIFIERS = [PLSAClassifier(random_state=0), NaiveBayesEM(), *SEMI_SUPERVISED_PLSA]
+CLASSIFIERS = [PLSAClassifier(random_state=0), NaiveBayesEM(), NoisyLabelPLSA(random_state=0), *SEMI_SUPERVISED_PLSA]
 MODELS = [PLSA(4, random_state=0), *CLASSIFIERS]
 
 

@@ -1,0 +1,1 @@
+"""All that lesson 15 imports."""
