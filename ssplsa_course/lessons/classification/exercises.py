@@ -1,5 +1,6 @@
 """The exercises of the lesson on classification."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -51,14 +52,20 @@ def my_posterior(scores: np.ndarray) -> np.ndarray:
 def _scores() -> list[Case]:
     return [
         (np.log([[0.01, 0.03]]),),
-        (np.random.default_rng(0).uniform(-9, -5, size=(4, 3)),),
+        (np.array([[-5.0, -6.0, -8.0], [-9.0, -7.0, -7.5]]),),
         (np.array([[-2001.0, -2000.0]]),),
         (np.array([[-2.0, -3.0, -2.0], [-2001.0, -2000.0, -5000.0]]),),
+        # The best class is in each place once, so far ahead that only a shift by the maximum is safe.
+        (np.array([[-9000.0, -5000.0, -2000.0], [-2000.0, -9000.0, -5000.0], [-5000.0, -2000.0, -9000.0]]),),
     ]
 
 
 def _shares(values: np.ndarray, axis: int = 1) -> np.ndarray:
     return values / values.sum(axis=axis, keepdims=True)
+
+
+def _shifted_by(pick: Callable) -> Callable:
+    return lambda scores: _shares(np.exp(scores - pick(scores, axis=1)[:, None]))
 
 
 posterior_exercise = Exercise(
@@ -72,6 +79,16 @@ posterior_exercise = Exercise(
         ),
         "One shift for the whole table can't suit both a short document and a long one.": lambda scores: _shares(
             np.exp(scores - scores.max())
+        ),
+        "You shifted each row by its first score. If another class is far ahead, `np.exp` overflows.": _shifted_by(
+            partial(np.take, indices=0)
+        ),
+        "You shifted each row by its mean. If one class is far above that, `np.exp` overflows.": _shifted_by(np.mean),
+        "You shifted each row by its lowest score. If the best is far above that, `np.exp` overflows.": _shifted_by(
+            np.min
+        ),
+        "Your columns sum to 1. A posterior shares out one document, a row, among the classes.": lambda scores: _shares(
+            np.exp(scores - scores.max(axis=0)), axis=0
         ),
         "You normalized the logarithms themselves. Undo the logarithm first.": _shares,
         "The proportions are right, but each row must sum to 1.": lambda scores: np.exp(
@@ -92,10 +109,9 @@ def my_word_weights(counts: np.ndarray, labels: np.ndarray, smoothing: float) ->
 
 
 def _two_classes() -> list[Case]:
-    rng = np.random.default_rng(0)
     return [
         (np.array([[2, 1], [1, 0], [0, 3]]), np.array([0, 0, 1]), 1.0),
-        (rng.poisson(2, size=(7, 4)), rng.permutation(np.arange(7) % 2), 0.5),
+        (np.array([[1, 0, 4], [2, 2, 0], [0, 3, 1], [5, 1, 1]]), np.array([1, 0, 1, 1]), 0.5),
         (np.array([[0, 0, 0, 0], [4, 0, 1, 0], [0, 2, 0, 0]]), np.array([1, 1, 0]), 0.1),
     ]
 
@@ -119,6 +135,12 @@ weights_exercise = Exercise(
         ),
         "The weights are right. But what should an empty document get, if one class is commoner?": (
             lambda counts, labels, smoothing: (my_word_weights(counts, labels, smoothing)[0], 0.0)
+        ),
+        "You added 1 to every count, whatever `smoothing` says.": lambda counts, labels, smoothing: my_word_weights(
+            counts, labels, 1
+        ),
+        "Those are the ratios themselves. It takes their logarithms to turn a product into a sum.": (
+            lambda counts, labels, smoothing: tuple(map(np.exp, my_word_weights(counts, labels, smoothing)))
         ),
         "You smoothed the counts but not their total, so P(w|y) no longer sums to 1.": partial(
             _wrong_denominator, words_smoothed=0

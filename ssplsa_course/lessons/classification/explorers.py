@@ -99,5 +99,5 @@ evidence_explorer = Explorer(
     draw_evidence,
     alt="Bars for each word of a sentence: its evidence for negative, neutral and positive. Beside them, the verdict.",
     text=TextBox("text (Enter)", ("The food was great but the service was awful", "not bad", "")),
-    smoothing=Slider("smoothing s", (0.001, 0.01, 0.1, 1, 10, 100), start=3),
+    smoothing=Slider("smoothing", (0.001, 0.01, 0.1, 1, 10, 100), start=3),
 )

@@ -83,7 +83,7 @@ def smoothing_figure(
     figure, axes = new_figure(title)
     axes.axhline(baseline, color=BASELINE, linestyle="--", label="majority class")
     plot_curves(axes, smoothings, {"training posts": on_training, "unseen posts": on_unseen}, "accuracy")
-    axes.set(xscale="log", xlabel="smoothing s")
+    axes.set(xscale="log", xlabel="smoothing")
     axes.set_xticks(smoothings, [f"{smoothing:g}" for smoothing in smoothings])
     axes.minorticks_off()
     figure.legend(loc="outside right center", title="mean ± sd over seeds")

@@ -1,5 +1,7 @@
 """Exercises for the lesson on the confusion matrix and its scores."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ssplsa_course.kit.exercise import Case, Exercise
@@ -12,11 +14,10 @@ def my_precision_recall(y_true: np.ndarray, y_pred: np.ndarray, positive: int) -
 
 
 def _label_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
     return [
         (np.array([0, 0, 0, 0, 1, 1, 1]), np.array([0, 0, 1, 1, 0, 1, 1]), 0),
-        (rng.integers(2, size=15), rng.integers(2, size=15), 1),
-        (rng.integers(4, size=40), rng.integers(4, size=40), 2),
+        (np.array([1, 1, 1, 0, 0]), np.array([1, 0, 0, 1, 0]), 1),
+        (np.array([2, 2, 2, 0, 1, 1, 3, 0]), np.array([2, 2, 0, 2, 2, 3, 2, 0]), 2),
         (np.array([0, 1, 2]), np.array([0, 1, 1]), 2),
         (np.array([0, 1, 1]), np.array([0, 1, 2]), 2),
     ]
@@ -44,6 +45,106 @@ precision_recall_exercise = Exercise(
 )
 
 
+def my_threshold(scores: np.ndarray, is_positive: np.ndarray, recall: float) -> float:
+    # Recall looks only at the positives, and a falling threshold finds them from the highest score down.
+    highest_first = np.sort(scores[is_positive])[::-1]
+    n_needed = int(np.ceil(recall * len(highest_first)))
+    return highest_first[n_needed - 1]
+
+
+def _promise_cases() -> list[Case]:
+    # Where recall × positives is a whole number it is exact in binary, so rounding errors cannot tip it over.
+    cases = [
+        ([11, 13, 14, 16, 18, 20], [0, 1, 0, 1, 1, 1], 0.75),
+        ([17, 9, 21, 12.5, 15, 19, 13], [1, 0, 1, 1, 0, 1, 0], 0.6),
+        ([15, 12, 15, 18, 15, 10], [1, 1, 1, 1, 0, 0], 0.75),
+        ([0.2, 0.9, 0.4, 0.1], [1, 0, 1, 0], 1.0),
+        ([-1.5, 3, 2], [1, 1, 1], 0.1),
+    ]
+    return [(np.array(scores, float), np.array(positive, bool), recall) for scores, positive, recall in cases]
+
+
+def _finding(n_found: Callable[[float], int]) -> Callable:
+    """A threshold that finds `n_found(recall × positives)` of the positives, and at least one."""
+
+    def threshold(scores: np.ndarray, is_positive: np.ndarray, recall: float) -> float:
+        n_positive = is_positive.sum()
+        return np.sort(scores[is_positive])[-np.clip(n_found(recall * n_positive), 1, n_positive)]
+
+    return threshold
+
+
+promise_exercise = Exercise(
+    my_threshold,
+    _promise_cases,
+    "Which patients does recall look at? Work out how many of them must be flagged, and imagine lowering the "
+    "threshold from the top until that many are.",
+    {
+        "You flag that share of all the patients. Recall is a share of the positive ones.": (
+            lambda scores, is_positive, recall: my_threshold(scores, np.ones_like(is_positive), recall)
+        ),
+        "That finds every positive, whatever `recall` says. A higher threshold may still keep the promise.": (
+            lambda scores, is_positive, recall: scores[is_positive].min()
+        ),
+        "That keeps the promise, but it is the lowest score of all. We want the highest threshold that does.": (
+            lambda scores, is_positive, recall: scores.min()
+        ),
+        "You counted from the lowest score up. It is the highest scores that get flagged.": (
+            lambda scores, is_positive, recall: -my_threshold(-scores, is_positive, recall)
+        ),
+        "You rounded the number of positives to find down, which breaks the promise.": _finding(int),
+        "A recall exactly equal to the promised one is enough. You find one more than that takes.": _finding(
+            lambda needed: int(needed) + 1
+        ),
+        "`np.quantile` interpolates between two scores. The best threshold is one patient's own score.": (
+            lambda scores, is_positive, recall: np.quantile(scores[is_positive], 1 - recall)
+        ),
+    },
+)
+
+
+def my_moved_precision(matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    predicted_given_true = matrix / matrix.sum(axis=1, keepdims=True)
+    joint = shares[:, None] * predicted_given_true
+    return joint.diagonal() / joint.sum(axis=0)
+
+
+def _moving_cases() -> list[Case]:
+    return [
+        (np.array([[90, 10], [10, 40]]), np.array([0.99, 0.01])),
+        (np.array([[8, 1, 1], [4, 12, 4], [0, 2, 3]]), np.array([0.2, 0.7, 0.1])),
+        (np.array([[3, 1, 1], [1, 6, 3], [2, 0, 2]]), np.array([0.75, 0.25, 0.0])),
+    ]
+
+
+def _precision(matrix: np.ndarray) -> np.ndarray:
+    return matrix.diagonal() / matrix.sum(axis=0)
+
+
+moving_exercise = Exercise(
+    my_moved_precision,
+    _moving_cases,
+    "One thing survives the move: how the examples of each true class are spread over the predictions. "
+    "Build from it the matrix that you expect in the new place, and read the precisions from that.",
+    {
+        # Scaling a column changes no precision, so a slip of axis gives the same numbers as leaving the step out.
+        "Those are the old precisions, so the rows were never rescaled. If you meant to, check the axis: "
+        "`matrix * shares` and `matrix / matrix.sum(axis=1)` both scale the columns.": (
+            lambda matrix, shares: _precision(matrix)
+        ),
+        "Those are the recalls, which do not change.": lambda matrix, shares: _precision(matrix.T),
+        "The old class sizes are still in your rows, on top of the new shares. Turn each row into shares first.": (
+            lambda matrix, shares: _precision(matrix * shares[:, None])
+        ),
+        "The new shares had no effect. They belong to the true classes, in the rows: multiplying by `shares` scales "
+        "the columns, and by `shares[:, None]` the rows.": (
+            lambda matrix, shares: _precision(matrix / matrix.sum(axis=1, keepdims=True) * shares)
+        ),
+    },
+)
+
+
+# Older copies of the notebook import this one.
 def my_macro_f1(matrix: np.ndarray) -> float:
     predicted, actual = matrix.sum(axis=0), matrix.sum(axis=1)
     return np.mean(2 * matrix.diagonal() / (predicted + actual))
@@ -81,45 +182,6 @@ macro_exercise = Exercise(
         ),
         "A class that is never predicted made a 0/0. Its F1 is 0, and one form of F1 avoids the trouble.": (
             lambda matrix: _harmonic_mean(matrix.diagonal() / [matrix.sum(axis=0), matrix.sum(axis=1)]).mean()
-        ),
-    },
-)
-
-
-def my_moved_precision(matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    predicted_given_true = matrix / matrix.sum(axis=1, keepdims=True)
-    joint = shares[:, None] * predicted_given_true
-    return joint.diagonal() / joint.sum(axis=0)
-
-
-def _moving_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
-        (np.array([[90, 10], [10, 40]]), np.array([0.99, 0.01])),
-        (rng.integers(1, 30, size=(3, 3)), np.array([0.2, 0.7, 0.1])),
-        (rng.integers(1, 30, size=(4, 4)), np.array([0.5, 0.25, 0.25, 0.0])),
-    ]
-
-
-def _precision(matrix: np.ndarray) -> np.ndarray:
-    return matrix.diagonal() / matrix.sum(axis=0)
-
-
-moving_exercise = Exercise(
-    my_moved_precision,
-    _moving_cases,
-    "One thing survives the move: how the examples of each true class are spread over the predictions. "
-    "Build from it the matrix that you expect in the new place, and read the precisions from that.",
-    {
-        "Those are the old precisions. They change with the classes' shares.": lambda matrix, shares: _precision(
-            matrix
-        ),
-        "Those are the recalls, which do not change.": lambda matrix, shares: _precision(matrix.T),
-        "The old class sizes are still in your rows, on top of the new shares.": (
-            lambda matrix, shares: _precision(matrix * shares[:, None])
-        ),
-        "The new shares had no effect. They belong to the true classes: did you scale the columns?": (
-            lambda matrix, shares: _precision(matrix / matrix.sum(axis=1, keepdims=True) * shares)
         ),
     },
 )

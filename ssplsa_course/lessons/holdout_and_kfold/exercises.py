@@ -1,29 +1,34 @@
 """Exercises for the lesson on hold-out and k-fold."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from ssplsa_course.kit.exercise import Case, Exercise
 
 
-def my_test_size(accuracy: float, margin: float) -> int:
-    return int(np.ceil(4 * accuracy * (1 - accuracy) / margin**2))
+def my_examples_needed(accuracy: float, half_width: float) -> int:
+    return int(np.ceil(4 * accuracy * (1 - accuracy) / half_width**2))
 
 
-size_exercise = Exercise(
-    my_test_size,
+error_bar_exercise = Exercise(
+    my_examples_needed,
     # No exact answer is a whole number, so rounding errors cannot tip one over.
     lambda: [(0.5, 0.3), (0.75, 0.03), (0.9, 0.007), (0.999, 0.15)],
-    r"Square both sides of $2\sqrt{p(1-p)/m} \le \text{margin}$ and solve for $m$. `np.ceil` rounds up.",
+    r"Set $2\sqrt{p(1-p)/m}$ equal to the error bar that you want, square both sides and solve for $m$. "
+    "`np.ceil` rounds up.",
     {
-        "That makes one standard error fit in the margin, and we asked for two.": lambda p, margin: np.ceil(
-            p * (1 - p) / margin**2
+        "That makes the error bar one standard error, and we asked for two.": lambda p, bar: np.ceil(
+            p * (1 - p) / bar**2
         ),
-        "When you square both sides, the 2 gets squared too.": lambda p, margin: np.ceil(2 * p * (1 - p) / margin**2),
-        "Rounding down leaves the test set one example short.": lambda p, margin: int(4 * p * (1 - p) / margin**2),
-        "Rounding to the nearest can leave it one short.": lambda p, margin: round(4 * p * (1 - p) / margin**2),
-        "A test set holds a whole number of examples.": lambda p, margin: 4 * p * (1 - p) / margin**2,
+        "When you square both sides, the 2 gets squared too.": lambda p, bar: np.ceil(2 * p * (1 - p) / bar**2),
+        "1.96 is the exact factor for 95%, but here we allow a round 2.": lambda p, bar: np.ceil(
+            1.96**2 * p * (1 - p) / bar**2
+        ),
+        "Rounding down leaves the test set one example short.": lambda p, bar: int(4 * p * (1 - p) / bar**2),
+        "Rounding to the nearest can leave it one short.": lambda p, bar: round(4 * p * (1 - p) / bar**2),
+        "A test set holds a whole number of examples.": lambda p, bar: 4 * p * (1 - p) / bar**2,
     },
 )
 
@@ -36,17 +41,22 @@ def my_baseline_score(y: np.ndarray, fold: np.ndarray) -> float:
 
 
 def _baseline_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
     return [
         (np.array([0, 0, 0, 1, 1, 1, 1]), np.array([0, 0, 1, 1, 2, 2, 2])),
-        (rng.integers(3, size=23), np.arange(23) % 4),
-        (rng.integers(4, size=41), np.arange(41) % 3),
+        (np.array([2, 2, 1, 2, 0, 2, 2, 1]), np.array([0, 1, 2, 0, 1, 2, 0, 1])),
+        (np.array([0, 0, 1, 0, 0]), np.array([0, 1, 1, 0, 0])),  # a tie decides round 0
         (np.array([0, 1, 0, 1, 0, 1]), np.arange(6)),
     ]
 
 
-def _majority_hits(y: np.ndarray, fold: np.ndarray, trains_on: Callable) -> list[np.ndarray]:
-    return [y[fold == number] == np.bincount(y[trains_on(fold, number)]).argmax() for number in np.unique(fold)]
+def _last_argmax(values: np.ndarray) -> int:
+    return np.flatnonzero(values == values.max())[-1]
+
+
+def _majority_hits(
+    y: np.ndarray, fold: np.ndarray, trains_on: Callable, pick: Callable = np.argmax
+) -> list[np.ndarray]:
+    return [y[fold == number] == pick(np.bincount(y[trains_on(fold, number)])) for number in np.unique(fold)]
 
 
 baseline_exercise = Exercise(
@@ -60,6 +70,9 @@ baseline_exercise = Exercise(
         ),
         "Each round learns from its own test fold. It should learn from the other folds.": (
             lambda y, fold: np.concatenate(_majority_hits(y, fold, np.equal)).mean()
+        ),
+        "Nearly: when classes tie for commonest, take the lowest number, not the highest.": (
+            lambda y, fold: np.concatenate(_majority_hits(y, fold, np.not_equal, _last_argmax)).mean()
         ),
         "You averaged the folds' accuracies, but these folds differ in size. Give every example the same weight.": (
             lambda y, fold: np.mean([hits.mean() for hits in _majority_hits(y, fold, np.not_equal)])
@@ -77,17 +90,20 @@ def my_tuned_score(is_right: np.ndarray, fold: np.ndarray) -> float:
 
 
 def _tuning_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
-        (np.array([[1, 1, 0, 0, 1], [0, 1, 1, 1, 0]], dtype=bool), np.array([0, 0, 1, 1, 1])),
-        (rng.random((20, 31)) < 0.5, np.arange(31) % 3),
-        (rng.random((7, 50)) < 0.7, np.arange(50) % 4),
-        (rng.random((1, 9)) < 0.5, np.arange(9) % 2),
+    cases = [
+        ([[1, 1, 0, 0, 1], [0, 1, 1, 1, 0]], [0, 0, 1, 1, 1]),
+        ([[1, 1, 1, 0], [0, 0, 0, 1]], [0, 0, 1, 1]),  # a tie decides round 0
+        ([[1, 0, 0, 1, 0, 0, 1], [0, 1, 1, 0, 1, 1, 0], [1, 1, 0, 1, 1, 0, 1]], [0, 1, 2, 0, 1, 2, 0]),
+        ([[0, 0, 1, 1, 0, 0], [1, 1, 1, 0, 0, 1], [1, 0, 0, 1, 1, 1]], [2, 2, 0, 1, 1, 0]),
+        ([[1, 0, 1]], [0, 1, 0]),
     ]
+    return [(np.array(is_right, dtype=bool), np.array(fold)) for is_right, fold in cases]
 
 
-def _winner_hits(is_right: np.ndarray, fold: np.ndarray, chooses_on: Callable) -> list[np.ndarray]:
-    return [is_right[is_right[:, chooses_on(fold, n)].sum(axis=1).argmax(), fold == n] for n in np.unique(fold)]
+def _winner_hits(
+    is_right: np.ndarray, fold: np.ndarray, chooses_on: Callable, pick: Callable = np.argmax
+) -> list[np.ndarray]:
+    return [is_right[pick(is_right[:, chooses_on(fold, n)].sum(axis=1)), fold == n] for n in np.unique(fold)]
 
 
 tuning_exercise = Exercise(
@@ -105,8 +121,19 @@ tuning_exercise = Exercise(
         "That grades a candidate picked at random. We want to grade picking the best.": (
             lambda is_right, fold: is_right.mean()
         ),
+        "Nearly: when candidates tie, take the first of them, not the last.": (
+            lambda is_right, fold: np.concatenate(_winner_hits(is_right, fold, np.not_equal, _last_argmax)).mean()
+        ),
         "Nearly: the folds differ in size, so count the right answers over all the rounds and divide once.": (
             lambda is_right, fold: np.mean([hits.mean() for hits in _winner_hits(is_right, fold, np.not_equal)])
         ),
     },
 )
+
+
+# Older copies of the notebook import this one.
+def my_test_size(accuracy: float, margin: float) -> int:
+    return int(np.ceil(4 * accuracy * (1 - accuracy) / margin**2))
+
+
+size_exercise = replace(error_bar_exercise, answer=my_test_size)

@@ -10,9 +10,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
+from ssplsa_core.experiments.results import Difference
 from ssplsa_course.kit.plotting import (
     BLACK,
+    GREY,
     PALE,
+    RED,
     TEST,
     TRAIN,
     VALIDATION,
@@ -93,4 +96,23 @@ def tuning_figure(title: str, smoothings: Sequence[float], on_training: NDArray,
         axes.plot(smoothings[mean.argmax()], mean.max(), "*", color=color, markersize=22, markeredgecolor=BLACK)
     _accuracy_against(axes, smoothings, "smoothing (a dot for each round, a star at the best mean)")
     axes.legend(loc="upper right")
+    return figure
+
+
+@styled
+def paired_figure(title: str, points: Mapping[str, NDArray], gain: Difference) -> Figure:
+    """Two models' scores on the same splits, and beside them the first's gain on each split."""
+    figure, (scores, gains) = new_figure(title, columns=2)
+    first, second = points.values()
+    scores.plot([0, 1], [first, second], "o-", color=GREY, linewidth=1.2)
+    scores.set_xticks([0, 1], list(points))
+    scores.set(xlim=(-0.4, 1.4), xlabel="a line for each split", ylabel="test accuracy in %")
+    splits = np.arange(1, len(first) + 1)
+    gains.axhspan(gain.low, gain.high, color=PALE, label="95% interval")
+    gains.axhline(gain.mean, color=RED, label="mean")
+    gains.axhline(0, color=BLACK, linewidth=1)
+    gains.plot(splits, first - second, "o", color=BLACK, markersize=8)
+    gains.xaxis.set_major_locator(MaxNLocator(integer=True))
+    gains.set(xlabel="split", ylabel="difference in points")
+    gains.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0.1)
     return figure

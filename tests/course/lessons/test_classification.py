@@ -1,8 +1,14 @@
+import math
+from collections import Counter
+
 import numpy as np
 import pytest
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
+from sklearn.naive_bayes import MultinomialNB
 
 from ssplsa_core.experiments.protocol import cached_corpus
+from ssplsa_course.kit.plotted import series
+from ssplsa_course.lessons.classification import bag_exercise, posterior_exercise, weights_exercise
 from ssplsa_course.lessons.classification.explorers import MOST_WORDS, evidence_explorer, read_text, sentiment_model
 
 TEXTS = {
@@ -47,3 +53,80 @@ def test_heavy_smoothing_silences_a_rare_word_and_gives_a_common_one_to_the_larg
     (_, the, awful), (_, heavy_the, heavy_awful) = (read_text("the awful", s).evidence for s in (1, 100))
     assert np.ptp(heavy_awful) < np.ptp(awful) / 10
     assert heavy_the[2] > 5 * abs(the[2])
+
+
+def bar_heights(corners, n_bars):
+    return corners[:, 1].reshape(n_bars, -1)[:, 2]
+
+
+@pytest.mark.parametrize("smoothing", [0.01, 10])
+def test_each_classs_bars_are_scikit_learns_evidence_and_verdict(smoothing):
+    posts, text = cached_corpus("sentiment"), "love hate hate"
+    peer = MultinomialNB(alpha=smoothing).fit(posts.counts, posts.labels)
+    love, hate = (peer.feature_log_prob_[:, list(posts.vocabulary).index(word)] for word in ("love", "hate"))
+    terms = np.array([peer.class_log_prior_, love, 2 * hate])
+    drawn = series(evidence_explorer.draw(text=text, smoothing=smoothing))
+    for y, name in enumerate(posts.class_names):
+        assert np.allclose(bar_heights(drawn[0, name], 3), terms[:, y] - terms.mean(axis=1), atol=1e-4)
+    assert np.allclose(bar_heights(drawn[1, "Rectangle 2"], 3), peer.predict_proba(posts.count([text]))[0], atol=1e-4)
+
+
+def bags_by_index(documents, vocabulary):
+    table = np.zeros((len(documents), len(vocabulary)))
+    for row, document in enumerate(documents):
+        for word in document:
+            table[row, vocabulary.index(word)] += 1
+    return table
+
+
+def shifted_by(shift):
+    def posterior(scores):
+        joint = np.exp(scores - shift(scores))
+        return joint / joint.sum(axis=1, keepdims=True)
+
+    return posterior
+
+
+def weights_by_scikit_learn(counts, labels, smoothing):
+    peer = MultinomialNB(alpha=smoothing).fit(counts, labels)
+    return np.diff(peer.feature_log_prob_, axis=0)[0], np.diff(peer.class_log_prior_)[0]
+
+
+def weights_by_loops(counts, labels, smoothing):
+    no, yes = (counts[labels == y].sum(axis=0) + smoothing for y in (0, 1))
+    weights = [math.log(a / sum(yes)) - math.log(b / sum(no)) for a, b in zip(yes, no, strict=True)]
+    return [weights, math.log(sum(labels) / sum(1 - labels))]
+
+
+RIGHT = [
+    (bag_exercise, lambda documents, words: [[Counter(x)[w] for w in words] for x in documents]),
+    (bag_exercise, lambda documents, words: bags_by_index([[w for w in x if w in words] for x in documents], words)),
+    (posterior_exercise, lambda scores: np.exp(scores - logsumexp(scores, axis=1, keepdims=True))),
+    (posterior_exercise, lambda scores: 1 / np.exp(scores[:, None, :] - scores[:, :, None]).sum(axis=2)),
+    (weights_exercise, weights_by_scikit_learn),
+    (weights_exercise, weights_by_loops),
+]
+WRONG = [
+    (bag_exercise, bags_by_index, "rises"),
+    (bag_exercise, lambda documents, words: [[int(w in x) for w in words] for x in documents], "how often"),
+    (bag_exercise, lambda documents, words: [[x.count(w) for x in documents] for w in words], "on its side"),
+    (posterior_exercise, shifted_by(lambda scores: scores[:, :1]), "first score"),
+    (posterior_exercise, shifted_by(lambda scores: scores[:, -1:]), "-5000"),
+    (posterior_exercise, shifted_by(lambda scores: np.median(scores, axis=1)[:, None]), "-5000"),
+    (posterior_exercise, shifted_by(lambda scores: scores.mean(axis=1)[:, None]), "its mean"),
+    (posterior_exercise, shifted_by(lambda scores: 0), "underflows"),
+    (weights_exercise, lambda counts, labels, _: weights_by_loops(counts, labels, 1), "added 1"),
+    (weights_exercise, lambda counts, labels, amount: weights_by_loops(counts, 1 - labels, amount), "sign"),
+    (weights_exercise, lambda *given: (weights_by_loops(*given)[0], 0), "empty document"),
+]
+
+
+@pytest.mark.parametrize(("exercise", "answer"), RIGHT)
+def test_a_right_answer_in_another_style_passes(exercise, answer):
+    assert exercise.judge(answer).outcome == "correct"
+
+
+@pytest.mark.parametrize(("exercise", "answer", "advice"), WRONG)
+def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
+    outcome, message = exercise.judge(answer)
+    assert outcome == "not yet" and advice in message

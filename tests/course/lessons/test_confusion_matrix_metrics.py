@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
+from sklearn.datasets import load_breast_cancer
+from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from ssplsa_core import metrics
+from ssplsa_course.kit.plotted import series
+from ssplsa_course.lessons.confusion_matrix_metrics import moving_exercise, precision_recall_exercise, promise_exercise
 from ssplsa_course.lessons.confusion_matrix_metrics.explorers import (
     POPULATION,
     draw_screening,
@@ -33,3 +37,81 @@ def test_rarity_keeps_recall_ruins_precision_and_rewards_flagging_nobody():
     assert np.allclose(common[1] / common[1].sum(), rare[1] / rare[1].sum())
     assert common[1, 1] > 10 * common[0, 1] and rare[0, 1] > 4 * rare[1, 1]
     assert common.trace() < rare.trace() < expected_matrix(29, 0.01).trace() == pytest.approx(0.99 * POPULATION)
+
+
+def test_the_histograms_the_line_and_the_table_follow_the_controls():
+    cancer = load_breast_cancer()
+    radius, diagnoses = cancer.data[:, 0], cancer.target_names[cancer.target]
+    drawn, weights = series(draw_screening(threshold=13, prevalence=0.05)), np.zeros(len(radius))
+    for name, people in ("benign", 9500), ("malignant", 500):
+        weights[diagnoses == name] = people / np.sum(diagnoses == name)
+        x, y = drawn[0, name].T
+        area_over_13 = np.trapezoid(y, np.maximum(x, 13))
+        assert area_over_13 == pytest.approx(people * np.mean(radius[diagnoses == name] >= 13))
+    assert np.all(drawn[0, "threshold"][:, 0] == 13)
+    table = confusion_matrix(diagnoses == "malignant", radius >= 13, sample_weight=weights)
+    assert np.allclose(drawn[1, "AxesImage 1"].reshape(2, 2), table)
+
+
+def scores_by_scikit_learn(y_true, y_pred, positive):
+    return precision_recall_fscore_support(y_true == positive, y_pred == positive, average="binary", zero_division=0)[
+        :2
+    ]
+
+
+def scores_by_means(y_true, y_pred, positive):
+    hits = y_true == y_pred
+    return [hits[y == positive].mean() if positive in y else 0 for y in (y_pred, y_true)]
+
+
+def scores_unguarded(y_true, y_pred, positive):
+    tp = sum(1 for a, b in zip(y_true, y_pred, strict=True) if a == b == positive)
+    return tp / list(y_pred).count(positive), tp / list(y_true).count(positive)
+
+
+def thresholds_where(keeps_promise):
+    return lambda scores, sick, recall: max(
+        (t for t in scores if keeps_promise(np.mean(scores[sick] >= t), recall)), default=scores[sick].min()
+    )
+
+
+def precisions(table):
+    return np.diag(table) / table.sum(axis=0)
+
+
+RIGHT = [
+    (precision_recall_exercise, scores_by_scikit_learn),
+    (precision_recall_exercise, scores_by_means),
+    (promise_exercise, thresholds_where(np.greater_equal)),
+    (promise_exercise, lambda scores, sick, recall: -np.quantile(-scores[sick], recall, method="inverted_cdf")),
+    (moving_exercise, lambda matrix, shares: precisions(np.diag(shares / matrix.sum(axis=1)) @ matrix)),
+    (moving_exercise, lambda matrix, shares: list(precisions((matrix.T / matrix.sum(axis=1) * shares).T))),
+]
+WRONG = [
+    (precision_recall_exercise, scores_unguarded, "0/0"),
+    (precision_recall_exercise, lambda *given: scores_by_means(*given)[::-1], "swapped"),
+    (precision_recall_exercise, lambda y_true, y_pred, _: scores_by_means(y_true, y_pred, 1), "class 1"),
+    (promise_exercise, thresholds_where(np.greater), "exactly equal"),
+    (promise_exercise, lambda scores, sick, recall: np.percentile(scores[sick], 100 * (1 - recall)), "interpolates"),
+    (promise_exercise, lambda scores, sick, recall: min(scores[sick]), "every positive"),
+    (
+        promise_exercise,
+        lambda scores, sick, recall: scores[sick][::-1][int(np.ceil(recall * sum(sick))) - 1],
+        "expected",
+    ),
+    (moving_exercise, lambda matrix, shares: precisions(shares[:, None] * (matrix / matrix.sum(axis=1))), "keepdims"),
+    (moving_exercise, lambda matrix, shares: precisions(shares * (matrix / matrix.sum(axis=1))), "columns"),
+    (moving_exercise, lambda matrix, shares: precisions(shares[:, None] * matrix), "old class sizes"),
+    (moving_exercise, lambda matrix, shares: precisions(shares * matrix / matrix.sum(axis=1)[:, None]), "no effect"),
+]
+
+
+@pytest.mark.parametrize(("exercise", "answer"), RIGHT)
+def test_a_right_answer_in_another_style_passes(exercise, answer):
+    assert exercise.judge(answer).outcome == "correct"
+
+
+@pytest.mark.parametrize(("exercise", "answer", "advice"), WRONG)
+def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
+    outcome, message = exercise.judge(answer)
+    assert outcome == "not yet" and advice in message

@@ -1,7 +1,21 @@
+import math
+from itertools import count
+from statistics import multimode
+
 import numpy as np
 import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.naive_bayes import MultinomialNB
 
 from ssplsa_core import NaiveBayesEM
+from ssplsa_course.kit.plotted import series
+from ssplsa_course.lessons.holdout_and_kfold import (
+    baseline_exercise,
+    error_bar_exercise,
+    folds_explorer,
+    tuning_exercise,
+)
 from ssplsa_course.lessons.holdout_and_kfold.explorers import distinct_tweets, held_out_predictions, sample_scores
 
 
@@ -29,3 +43,68 @@ def test_more_folds_scatter_one_round_but_barely_change_the_whole():
 def test_more_tweets_raise_the_score_and_steady_it():
     few, many = sample_scores(5, 50)[1], sample_scores(5, 800)[1]
     assert many.mean() > few.mean() + 0.04 and many.std() < few.std() / 3
+
+
+def test_the_rows_of_dots_are_scikit_learns_scores_for_one_round_and_for_all():
+    tweets, fold = distinct_tweets(), np.arange(100) % 3
+    figure = folds_explorer.draw(k=3, n_tweets=100)
+    dots = series(figure)[1, "Line2D 2"]
+    names = [label.get_text() for label in figure.axes[1].get_yticklabels()]
+    first, whole = (dots[dots[:, 1] == names.index(name), 0] for name in ("round 1\nalone", "all 3\nrounds"))
+    for seed in 0, 1, 29:
+        sample = tweets.take(np.random.default_rng(seed).permutation(len(tweets))[:100])
+        answers = cross_val_predict(MultinomialNB(), sample.counts, sample.labels, cv=PredefinedSplit(fold))
+        is_right = answers == sample.labels
+        assert (first[seed], whole[seed]) == pytest.approx((is_right[fold == 0].mean(), is_right.mean()))
+
+
+def baseline_by_example(y, fold, among_ties=min):
+    return sum(among_ties(multimode(y[fold != fold[i]])) == y[i] for i in range(len(y))) / len(y)
+
+
+def tuned_by_example(is_right, fold):
+    winners = [max(is_right, key=lambda answers: sum(answers[fold != number])) for number in fold]
+    return np.mean([answers[i] for i, answers in enumerate(winners)])
+
+
+RIGHT = [
+    (error_bar_exercise, lambda p, bar: math.ceil(p * (1 - p) / (bar / 2) ** 2)),
+    (error_bar_exercise, lambda p, bar: next(m for m in count(1) if 2 * math.sqrt(p * (1 - p) / m) <= bar)),
+    (baseline_exercise, baseline_by_example),
+    (
+        baseline_exercise,
+        lambda y, fold: np.mean(cross_val_predict(DummyClassifier(), y, y, cv=PredefinedSplit(fold)) == y),
+    ),
+    (tuning_exercise, tuned_by_example),
+    (
+        tuning_exercise,
+        lambda right, fold: right[(1 * right @ (fold[:, None] != fold)).argmax(axis=0)].trace() / len(fold),
+    ),
+]
+WRONG = [
+    (error_bar_exercise, lambda p, bar: math.ceil(p * (1 - p) * (1.96 / bar) ** 2), "1.96"),
+    (error_bar_exercise, lambda p, bar: p * (1 - p) * (2 / bar) ** 2, "whole number"),
+    (error_bar_exercise, lambda p, bar: math.ceil(p * (1 - p) / bar**2), "asked for two"),
+    (baseline_exercise, lambda y, fold: baseline_by_example(y, fold, max), "tie"),
+    (baseline_exercise, lambda y, fold: np.mean(y == np.bincount(y).argmax()), "leak"),
+    (baseline_exercise, lambda y, fold: baseline_by_example(y, np.arange(len(y))), "expected"),
+    (tuning_exercise, lambda right, fold: tuned_by_example(right[::-1], fold), "tie"),
+    (tuning_exercise, lambda right, fold: max(map(np.mean, right)), "winner's curse"),
+    (tuning_exercise, lambda right, fold: tuned_by_example(right, np.arange(len(fold))), "expected"),
+    (tuning_exercise, lambda right, fold: tuned_by_example(right, fold == 0), "expected"),
+]
+
+
+@pytest.mark.parametrize(("exercise", "answer"), RIGHT)
+def test_a_right_answer_in_another_style_passes(exercise, answer):
+    assert exercise.judge(answer).outcome == "correct"
+
+
+@pytest.mark.parametrize(("exercise", "answer", "advice"), WRONG)
+def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
+    outcome, message = exercise.judge(answer)
+    assert outcome == "not yet" and advice in message
+
+
+def test_the_inputs_are_small_enough_to_check_on_paper():
+    assert max(np.size(part) for e in (baseline_exercise, tuning_exercise) for case in e.cases() for part in case) < 25
