@@ -4,10 +4,12 @@ from ssplsa_course.kit.plotting import matrix_figure, ratio_figure, show, spread
 from ssplsa_course.lessons.fake_labels.exercises import cautious_exercise, lambda_exercise, weights_exercise
 from ssplsa_course.lessons.fake_labels.explorers import fake_label_explorer
 from ssplsa_course.lessons.fake_labels.figures import confidence_figure, orphans_figure, starts_figure
+from ssplsa_course.lessons.fake_labels.steps import em_step_for
 
 __all__ = [
     "cautious_exercise",
     "confidence_figure",
+    "em_step_for",
     "fake_label_explorer",
     "lambda_exercise",
     "matrix_figure",

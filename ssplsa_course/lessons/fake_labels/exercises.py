@@ -13,9 +13,11 @@ def my_fake_weights(label_given_aspect: np.ndarray, labels: np.ndarray) -> np.nd
 
 
 def _weight_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    shapes_and_labels = [(2, 3, [1, -1, 0]), (5, 4, [-1, 2, -1, 0, 1, -1]), (3, 4, [0, -1]), (4, 3, [1, 0])]
-    return [(rng.dirichlet(np.ones(n_labels), n), np.array(labels)) for n, n_labels, labels in shapes_and_labels]
+    return [
+        (np.array([[0.3, 0.0, 0.7], [0.1, 0.4, 0.5]]), np.array([1, -1, 0])),
+        (np.array([[0.2, 0.1, 0.1, 0.6], [0.0, 0.3, 0.5, 0.2], [0.1, 0.0, 0.0, 0.9]]), np.array([0, -1])),
+        (np.array([[0.1, 0.2, 0.3, 0.4], [0.5, 0.0, 0.2, 0.3]]), np.array([-1, 2, -1, 0, 1])),
+    ]
 
 
 weights_exercise = Exercise(
@@ -44,12 +46,11 @@ def my_cautious_classes(aspect_counts: np.ndarray, labels: np.ndarray, n_classes
 
 
 def _cautious_cases() -> list[Case]:
-    rng = np.random.default_rng(1)
     with_orphan = np.array([[3.0, 0], [1, 0], [2, 50]])
     return [
         (with_orphan, np.array([0, 1, -1]), 2, 1.0),
-        (rng.uniform(0, 9, (6, 4)), np.array([2, -1, 0, 1, -1, 0]), 3, 0.5),
-        (rng.uniform(0, 9, (2, 5)), np.array([1, 0]), 3, 2.0),
+        (np.array([[4.0, 1], [2, 6], [0.5, 3], [1, 2], [3, 0]]), np.array([2, -1, 0, 1, 0]), 3, 0.5),
+        (np.array([[1.0, 5, 0], [2, 0.5, 3]]), np.array([1, 0]), 3, 2.0),
     ]
 
 
@@ -67,6 +68,14 @@ cautious_exercise = Exercise(
         ),
         "Your columns sum to 1. It is each aspect's row that must.": (
             lambda counts, labels, n, extra: normalize(_class_counts(counts, labels, n).T + extra).T
+        ),
+        "Those are the counts. Normalize each aspect's row.": (
+            lambda counts, labels, n, extra: _class_counts(counts, labels, n) + extra
+        ),
+        "Every class gets `extra` words, so an aspect's total grows by `n_classes` times that.": (
+            lambda counts, labels, n, extra: (
+                (_class_counts(counts, labels, n) + extra) / (counts[labels != -1].sum(axis=0)[:, None] + extra)
+            )
         ),
         "You added `extra` to probabilities. Add it to the counts, so that evidence can outweigh it.": (
             lambda counts, labels, n, extra: normalize(normalize(_class_counts(counts, labels, n)) + extra)
@@ -102,6 +111,9 @@ lambda_exercise = Exercise(
         ),
         "You counted y₀ among the classes that receive a share.": (
             lambda p, target: max(0, _solve(p[:-1].max(), p[:-1].sum(), p[-1], len(p), target))
+        ),
+        "You left out the normalizing. The confidence is the best class's share of all the classes' scores.": (
+            lambda p, target: max(0, (target - p[:-1].max()) / p[-1])
         ),
         "Each class receives λ times P(y₀|x), not λ itself.": (
             lambda p, target: max(0, _solve(p[:-1].max(), p[:-1].sum(), 1, len(p) - 1, target))

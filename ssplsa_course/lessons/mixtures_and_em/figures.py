@@ -61,7 +61,7 @@ def iterations_figure(title: str, panels: Mapping[str, ArrayLike]) -> Figure:
         runs = np.asarray(scores)
         plot_curves(axes, np.arange(runs.shape[1]), {"naive Bayes with EM": runs})
         axes.axhline(runs[:, 0].mean(), color=SERIES_COLORS["naive Bayes"], linestyle="--", label="naive Bayes")
-        axes.set(title=name, xlabel="EM iteration")
+        axes.set(title=name.replace(", ", ",\n"), xlabel="EM iteration")
         axes.locator_params(axis="x", integer=True, nbins=6)
         axes.label_outer()
     handles, names = grid[0, 0].get_legend_handles_labels()

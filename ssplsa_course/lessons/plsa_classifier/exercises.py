@@ -5,8 +5,6 @@ import numpy as np
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.exercise import Case, Exercise
 
-SHAPES = ((2, 3, 4, 2), (5, 7, 6, 3), (4, 2, 9, 2))  # documents, aspects, words, classes
-
 
 def my_share_out(n_aspects: int, n_classes: int) -> np.ndarray:
     own_class = np.arange(n_aspects) % n_classes
@@ -37,13 +35,18 @@ def my_log_likelihood(
 
 
 def _likelihood_cases() -> list[Case]:
-    rng, cases = np.random.default_rng(0), []
-    for n_docs, n_aspects, n_words, n_classes in SHAPES:
-        weights = my_share_out(n_aspects, n_classes).T[np.arange(n_docs) % n_classes]
-        words, mixtures = rng.dirichlet(np.ones(n_words), n_aspects), rng.dirichlet(np.ones(n_aspects), n_docs)
-        cases.append((rng.integers(0, 4, (n_docs, n_words)), words, mixtures, weights))
-    words_with_zeros = np.array([[0.5, 0.5, 0], [0, 0.25, 0.75]])
-    return [*cases, (np.array([[2, 1, 0], [0, 1, 3]]), words_with_zeros, np.full((2, 2), 0.5), np.eye(2))]
+    tables = (  # counts, P(w|α), P(α|x), g
+        ([[2, 1]], [[0.5, 0.5], [0.1, 0.9]], [[0.8, 0.2]], [[1, 0]]),
+        (
+            [[1, 3], [2, 0]],
+            [[0.5, 0.5], [0.1, 0.9], [0.8, 0.2]],
+            [[0.5, 0.3, 0.2], [0.1, 0.6, 0.3]],
+            [[1, 0, 1], [0, 1, 0]],
+        ),
+        ([[1, 0, 2]], [[0.2, 0.3, 0.5], [0.6, 0.3, 0.1]], [[0.4, 0.6]], [[0.9, 0.2]]),
+        ([[2, 1, 0], [0, 1, 3]], [[0.5, 0.5, 0], [0, 0.25, 0.75]], [[0.5, 0.5], [0.5, 0.5]], [[1, 0], [0, 1]]),
+    )
+    return [tuple(np.array(table, float) for table in case) for case in tables]
 
 
 likelihood_exercise = Exercise(
@@ -54,7 +57,7 @@ likelihood_exercise = Exercise(
         "That is plain PLSA's log-likelihood: the weights are missing.": (
             lambda n, words, mixtures, g: my_log_likelihood(n, words, mixtures, np.ones_like(g))
         ),
-        "You normalized P(α|x)·g. What it lacks of 1 is the price of the wrong classes, and must stay lost.": (
+        "You normalized P(α|x)·g. Leave it: a mixture that spends on other classes' aspects should score less.": (
             lambda n, words, mixtures, g: my_log_likelihood(n, words, normalize(mixtures * g), np.ones_like(g))
         ),
         "A word that occurs three times must count three times.": (
@@ -77,12 +80,15 @@ def my_word_given_class(
 
 
 def _class_cases() -> list[Case]:
-    rng, cases = np.random.default_rng(1), []
-    for n_docs, n_aspects, n_words, n_classes in SHAPES:
-        classes = my_share_out(n_aspects, n_classes)
-        aspect_counts = rng.uniform(1, 9, (n_docs, n_aspects)) * classes.T[np.arange(n_docs) % n_classes]
-        cases.append((rng.dirichlet(np.ones(n_words), n_aspects), aspect_counts, classes))
-    return cases
+    tables = (  # P(w|α), N(x,α), |C|
+        ([[0.9, 0.1], [0.5, 0.5], [0.1, 0.9]], [[3, 0, 1], [0, 2, 0], [0, 0, 8]], 2),
+        ([[0.6, 0.3, 0.1], [0.2, 0.2, 0.6]], [[1, 4], [6, 1], [2, 2]], 1),
+        ([[0.8, 0.2], [0.3, 0.7], [0.5, 0.5], [0.1, 0.9]], [[1, 0, 0, 3], [0, 5, 0, 0], [0, 0, 2, 0]], 3),
+    )
+    return [
+        (np.array(words), np.array(aspect_counts, float), my_share_out(len(words), n_classes))
+        for words, aspect_counts, n_classes in tables
+    ]
 
 
 class_words_exercise = Exercise(

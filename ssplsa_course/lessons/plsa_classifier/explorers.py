@@ -12,9 +12,11 @@ from ssplsa_core.metrics import f1
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import SERIES_COLORS, new_figure
+from ssplsa_course.kit.word_lists import plot_word_lists
 
 TOPICS = ("crude", "acq", "earn", "grain", "interest", "money-fx", "ship", "trade")
 AVERAGES = ("micro", "macro")
+MOST_ASPECTS_A_CLASS = 6
 
 
 @lru_cache(maxsize=32)
@@ -49,22 +51,17 @@ def draw_aspects(n_aspects: int, ratio: float, smoothing: float, topic: str, see
     left.legend(loc="upper left", borderaxespad=0)
 
     y, n_classes = list(reuters.class_names).index(topic), len(reuters.class_names)
-    for row, aspect in enumerate(range(y, n_aspects, n_classes)):
-        right.text(
-            0.03,
-            0.88 - 0.16 * row,
-            f"{aspect}:  {top_words(word_given_aspect[aspect], reuters.vocabulary)}",
-            in_layout=False,
-        )
-    right.set_title(f"top words in each aspect of “{topic}” ({n_labeled[y]:,} labeled)")
-    right.set_axis_off()
+    own_aspects = range(y, n_aspects, n_classes)
+    lines = [f"{aspect}:  {top_words(word_given_aspect[aspect], reuters.vocabulary)}" for aspect in own_aspects]
+    plot_word_lists(right, lines, MOST_ASPECTS_A_CLASS)
+    right.set_title(f"aspects of “{topic}” ({n_labeled[y]:,} labeled)", loc="left")
     return figure
 
 
 aspects_explorer = Explorer(
     draw_aspects,
     alt="Micro- and macro-F1 of naive Bayes and the PLSA classifier, beside the top words of one class's aspects.",
-    n_aspects=Slider("aspects |A|", range(8, 49, 8), start=1),
+    n_aspects=Slider("aspects |A|", [len(TOPICS) * n for n in range(1, MOST_ASPECTS_A_CLASS + 1)], start=1),
     ratio=ratio_slider(),
     smoothing=Slider("smoothing", (0.01, 0.1, 1.0)),
     topic=Choice("class", TOPICS),

@@ -8,15 +8,16 @@ from ssplsa_course.kit.exercise import Case, Exercise
 
 def _models() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """Counts, P(w|α) and P(α|x), in three sizes. The last has a single document."""
-    rng = np.random.default_rng(0)
-    return [
+    tables = (
+        ([[2, 0, 1], [0, 3, 1]], [[0.5, 0.1, 0.4], [0.2, 0.6, 0.2]], [[0.8, 0.2], [0.4, 0.6]]),
         (
-            rng.integers(4, size=(n_docs, n_words)) + np.eye(n_docs, n_words, dtype=int),
-            rng.dirichlet(np.ones(n_words), size=n_aspects),
-            rng.dirichlet(np.ones(n_aspects), size=n_docs),
-        )
-        for n_docs, n_words, n_aspects in ((2, 3, 2), (4, 6, 3), (1, 5, 4))
-    ]
+            [[1, 2, 0, 1], [0, 0, 3, 2], [4, 1, 0, 0]],
+            [[0.4, 0.3, 0.2, 0.1], [0.1, 0.1, 0.3, 0.5]],
+            [[0.3, 0.7], [0.5, 0.5], [0.9, 0.1]],
+        ),
+        ([[3, 1]], [[0.9, 0.1], [0.5, 0.5], [0.2, 0.8]], [[0.2, 0.3, 0.5]]),
+    )
+    return [(np.array(counts), np.array(aspects), np.array(mixtures)) for counts, aspects, mixtures in tables]
 
 
 def my_word_shares(word_given_aspect: np.ndarray, mixture: np.ndarray, words: np.ndarray) -> np.ndarray:
@@ -25,7 +26,7 @@ def my_word_shares(word_given_aspect: np.ndarray, mixture: np.ndarray, words: np
 
 
 def _text_cases() -> list[Case]:
-    texts = ([2, 0, 2], [5, 1, 1, 0, 3], [4])
+    texts = ([2, 0, 2], [3, 1, 1, 0, 2], [1])
     return [
         (aspects, mixtures[0], np.array(text)) for (_, aspects, mixtures), text in zip(_models(), texts, strict=True)
     ]
@@ -45,6 +46,9 @@ word_shares_exercise = Exercise(
         ),
         "Your columns sum to 1. It is each word that is shared out among the aspects.": (
             lambda aspects, mixture, words: normalize(mixture[:, None] * aspects[:, words]).T
+        ),
+        "You have a row for each word of the vocabulary. Give one to each entry of `words`, in that order.": (
+            lambda aspects, mixture, words: normalize(mixture * aspects.T)
         ),
         "The numbers are right, but transposed. Give each word a row.": (
             lambda aspects, mixture, words: my_word_shares(aspects, mixture, words).T
@@ -74,6 +78,12 @@ def _last_entry_only(docs: np.ndarray, words: np.ndarray, n: np.ndarray, *parame
     return my_aspect_counts(docs, words, n * is_last, *parameters)
 
 
+def _undivided(
+    docs: np.ndarray, words: np.ndarray, n: np.ndarray, aspects: np.ndarray, mixtures: np.ndarray
+) -> np.ndarray:
+    return my_aspect_counts(docs, words, n * (mixtures @ aspects)[docs, words], aspects, mixtures)
+
+
 def _normalized(*given: np.ndarray) -> np.ndarray:
     aspect_counts = my_aspect_counts(*given)
     return aspect_counts / aspect_counts.sum(axis=1, keepdims=True)
@@ -88,6 +98,10 @@ aspect_counts_exercise = Exercise(
         "Each document kept only its last entry: `+=` with a repeated index adds just once.": _last_entry_only,
         "You added up π alone. A word that occurs three times counts three times.": (
             lambda docs, words, n, *parameters: my_aspect_counts(docs, words, np.ones_like(n), *parameters)
+        ),
+        "You counted P(α|x) P(w|α) as it is. Divide by its sum over the aspects first, to get π.": _undivided,
+        "An empty document still needs its row. Take the number of rows from `aspect_given_doc`.": (
+            lambda docs, *rest: my_aspect_counts(docs, *rest)[: docs.max() + 1]
         ),
         "That is the new P(α|x). A row of N(x,α) sums to the document's length.": _normalized,
     },
@@ -104,10 +118,10 @@ def my_background_step(
 
 
 def _background_cases() -> list[Case]:
-    rng = np.random.default_rng(1)
+    backgrounds = ([0.1, 0.2, 0.7], [0.6, 0.2, 0.1, 0.1], [0.3, 0.7])
     return [
-        (*model, rng.dirichlet(np.ones(model[0].shape[1])), b)
-        for model, b in zip(_models(), (0.5, 0.8, 0.0), strict=True)
+        (*model, np.array(background), b)
+        for model, background, b in zip(_models(), backgrounds, (0.5, 0.8, 0.0), strict=True)
     ]
 
 
@@ -125,6 +139,11 @@ background_exercise = Exercise(
         "The aspects are chosen only when the background is not. Your P(w|x) sums to more than 1.": (
             lambda counts, aspects, mixtures, background, b: my_background_step(
                 counts, aspects, mixtures, background, b / (1 + b)
+            )
+        ),
+        "You swapped the two chances. It is the background that is chosen with probability b.": (
+            lambda counts, aspects, mixtures, background, b: my_background_step(
+                counts, aspects, mixtures, background, 1 - b
             )
         ),
         "You blended the background into the new aspects. It should compete with them for the counts.": (

@@ -14,6 +14,7 @@ from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, new_figure
+from ssplsa_course.kit.word_lists import plot_word_lists
 from ssplsa_course.lessons.mixtures_and_em.explorers import half_step_name
 
 SMOOTHING = 0.01
@@ -23,6 +24,7 @@ FIXED_STARTS = {
 }
 RANDOM_STARTS = {f"random, seed {seed}": seed for seed in range(4)}
 ITERATIONS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30)
+SIZES = (1, 2, 3, 4, 6, 8, 10, 12)
 N_TOP_WORDS = 6
 
 
@@ -114,12 +116,10 @@ def draw_aspects(n_aspects: int, iterations: int, seed: int) -> Figure:
     listings, curve = reuters_run(n_aspects, seed)
     title = f"|A| = {n_aspects}, iteration {iterations}: log-likelihood {curve[iterations]:.2f} per word"
     figure, (listing, climb) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
-    text = listing.text(0, 1, "\n".join(listings[iterations]), va="top", size=13, linespacing=1.3, clip_on=True)
-    text.set_in_layout(False)
+    plot_word_lists(listing, listings[iterations], max(SIZES))
     listing.set_title("each aspect's share of the corpus, and top words", loc="left")
-    listing.set_axis_off()
     climb.plot(curve, color=PALE)
-    climb.plot(curve[: iterations + 1], "o-", color=BLACK, markevery=[iterations], markersize=9)
+    climb.plot(curve[: iterations + 1], "o-", color=BLACK, markevery=[iterations], markersize=9, label="so far")
     climb.set(xlabel="EM iteration", ylabel="log-likelihood per word", ylim=(-9.8, -5.7))
     climb.grid(axis="y", color=PALE)
     return figure
@@ -135,7 +135,7 @@ steps_explorer = Explorer(
 aspects_explorer = Explorer(
     draw_aspects,
     alt="The top words of each aspect found in Reuters, beside the log-likelihood by iteration.",
-    n_aspects=Slider("aspects |A|", (1, 2, 3, 4, 6, 8, 10, 12), start=5),
+    n_aspects=Slider("aspects |A|", SIZES, start=5),
     iterations=Slider("iterations", ITERATIONS, start=len(ITERATIONS) - 1),
     seed=seed_slider(),
 )

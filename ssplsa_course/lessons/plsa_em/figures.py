@@ -61,11 +61,11 @@ def product_figure(title: str, word_given_aspect: NDArray, aspect_given_doc: NDA
 
 @styled
 def climbs_figure(title: str, objectives: NDArray, zoom_from: int) -> Figure:
-    """Each seed's objective by iteration, whole and enlarged."""
+    """Each start's objective by iteration, whole and enlarged."""
     figure, (whole, zoom) = new_figure(title, columns=2, height=3.8)
     iterations = np.arange(objectives.shape[1])
-    for seed, objective in enumerate(objectives):
-        whole.plot(iterations, objective, label=f"seed {seed}")
+    for start, objective in enumerate(objectives, 1):
+        whole.plot(iterations, objective, label=f"start {start}")
         zoom.plot(iterations[zoom_from:], objective[zoom_from:])
     whole.set(title="the whole climb", xlabel="EM iteration", ylabel="objective per word")
     zoom.set(title="the top, enlarged", xlabel="EM iteration")
