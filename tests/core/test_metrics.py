@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import sklearn.metrics
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics as peer
 from sklearn.calibration import calibration_curve
@@ -43,19 +42,19 @@ def test_the_scores_of_probabilities_equal_scikit_learns(seed):
     table = rng.multinomial(10, [0.5, 0.3, 0.2], 80) / 10  # with ties, zeros, and values on the bins' edges
     truth, guess = rng.choice(names, 80), names[table.argmax(axis=1)]
     is_right, confidence = truth == guess, table.max(axis=1)
-    assert metrics.log_loss(truth, table, names) == pytest.approx(sklearn.metrics.log_loss(truth, table))
-    assert metrics.cohen_kappa(truth, guess) == pytest.approx(sklearn.metrics.cohen_kappa_score(truth, guess))
-    assert metrics.roc_auc(is_right, confidence) == pytest.approx(sklearn.metrics.roc_auc_score(is_right, confidence))
-    curve = sklearn.metrics.roc_curve(is_right, confidence, drop_intermediate=False)[:2]
-    np.testing.assert_allclose(metrics.roc_curve(is_right, confidence), curve)
+    assert metrics.log_loss(truth, table, names) == pytest.approx(peer.log_loss(truth, table))
+    assert metrics.cohen_kappa(truth, guess) == pytest.approx(peer.cohen_kappa_score(truth, guess))
+    assert metrics.roc_auc(is_right, confidence) == pytest.approx(peer.roc_auc_score(is_right, confidence))
+    curve = peer.roc_curve(is_right, confidence, drop_intermediate=False)[:2]
+    assert_allclose(metrics.roc_curve(is_right, confidence), curve)
     bins = metrics.reliability(truth, table, names)
-    np.testing.assert_allclose(bins[["accuracy", "confidence"]].T, calibration_curve(is_right, confidence, n_bins=10))
+    assert_allclose(bins[["accuracy", "confidence"]].T, calibration_curve(is_right, confidence, n_bins=10))
 
 
 def test_calibration_error_and_coverage_on_paper():
     table, truth = [[0.95, 0.05], [0.05, 0.95], [0.95, 0.05], [0.35, 0.65]], [0, 1, 1, 1]
     assert metrics.calibration_error(truth, table) == pytest.approx(3 / 4 * (0.95 - 2 / 3) + 1 / 4 * 0.35)
-    np.testing.assert_allclose(metrics.accuracy_by_coverage(truth, table), [[3 / 4, 1], [2 / 3, 3 / 4]])
+    assert_allclose(metrics.accuracy_by_coverage(truth, table), [[3 / 4, 1], [2 / 3, 3 / 4]])
     assert np.isnan(metrics.cohen_kappa([1, 1], [1, 1]))
 
 

@@ -1,0 +1,51 @@
+"""What a temperature does to a model's confidence, and what it leaves alone."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from ssplsa_core import BalancedPLSA, NaiveBayesEM, metrics
+from ssplsa_core.calibration import at_temperature
+from ssplsa_core.experiments.protocol import make_task
+from ssplsa_course.kit.controls import Choice, Slider, corpus_choice, ratio_slider, seed_slider
+from ssplsa_course.kit.explorer import Explorer
+from ssplsa_course.kit.plotting import BLUE, RED, new_figure, series_color
+from ssplsa_course.lessons.calibration.figures import plot_reliability
+
+BINS = np.linspace(0, 1, 21)
+
+
+@lru_cache(maxsize=64)
+def predictions(corpus: str, model: str, ratio: float, seed: int) -> tuple[NDArray, NDArray]:
+    task = make_task(corpus, ratio, seed)
+    chosen = BalancedPLSA(random_state=seed) if model == "balanced" else NaiveBayesEM(smoothing=0.1)
+    return task.y_test, chosen.fit(task.X_train, task.y_train).predict_proba(task.X_test)
+
+
+def draw_temperature(temperature: float, corpus: str, model: str, ratio: float, seed: int) -> Figure:
+    truth, probabilities = predictions(corpus, model, ratio, seed)
+    probabilities = at_temperature(probabilities, temperature)
+    is_right = probabilities.argmax(axis=1) == truth
+    error, loss = metrics.calibration_error(truth, probabilities), metrics.log_loss(truth, probabilities)
+    title = f"Accuracy {is_right.mean():.1%}, calibration error {error:.2f}, log loss {loss:.2f}"
+    figure, (left, right) = new_figure(title, columns=2)
+    plot_reliability(left, metrics.reliability(truth, probabilities), series_color(model, 0))
+    for chosen, color, name in ((is_right, BLUE, "right"), (~is_right, RED, "wrong")):
+        counts, _ = np.histogram(probabilities[chosen].max(axis=1), BINS)
+        right.stairs(counts, BINS, color=color, fill=name == "right", linewidth=2.5, label=name)
+    right.set(xlabel="confidence", ylabel="test documents", xlim=(0, 1), xticks=(0, 0.5, 1))
+    right.legend(loc="upper left")
+    return figure
+
+
+temperature_explorer = Explorer(
+    draw_temperature,
+    alt="A reliability diagram, and a histogram of the confidence of right and wrong predictions, at one temperature.",
+    temperature=Slider("temperature T", (0.5, 1, 2, 4, 8, 16, 32, 64), start=1),
+    corpus=corpus_choice(("sentiment", "reuters")),
+    model=Choice("model", ("balanced", "naive Bayes with EM")),
+    ratio=ratio_slider((0.01, 0.05, 0.2), start=0),
+    seed=seed_slider(),
+)
