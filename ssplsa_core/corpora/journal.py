@@ -3,51 +3,71 @@
 import errno
 import json
 import os
-import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 __all__: list[str] = []
 
 PATIENCE = 5.0  # seconds to wait for another writer
-
-if sys.platform == "win32":
-    import msvcrt
-
-    def _set_lock(descriptor: int, held: bool) -> None:
-        # A byte far past the end, since Windows also keeps readers off a locked byte.
-        os.lseek(descriptor, 2**30, os.SEEK_SET)
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK if held else msvcrt.LK_UNLCK, 1)
-
-else:
-    import fcntl
-
-    def _set_lock(descriptor: int, held: bool) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
+LANDMARK = 256  # bytes before the place reached, by which a reader recognizes the file as the same
 
 
-def read(path: Path) -> Iterator[tuple[int, Any]]:
-    """The number and the value of each line that is not blank. A line that is not JSON has the value None."""
-    try:
-        lines = path.read_bytes().splitlines()
-    except FileNotFoundError:
-        return
-    for number, line in enumerate(lines, start=1):
-        if line.strip():
-            try:
-                yield number, json.loads(line.decode("utf-8-sig"))
-            except ValueError:
-                yield number, None
+class Reader:
+    """Reads each line once, however often it is asked.
+
+    Attributes
+    ----------
+    torn_line : int or None
+        The number of an unfinished last line. It is read again, since a writer may be in the middle of it.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._offset, self._landmark, self._line = path, 0, b"", 1
+        self.torn_line: int | None = None
+
+    def news(self) -> list[tuple[int, Any]] | None:
+        """The number and value of each line added since the last call, or None if the file has been rewritten.
+
+        Blank lines are left out, and a line that is not JSON has the value None.
+        """
+        data = b""
+        with suppress(FileNotFoundError), self.path.open("rb") as file:
+            file.seek(self._offset - len(self._landmark))
+            data = file.read()
+        if not data.startswith(self._landmark):
+            return None
+        *lines, last = data[len(self._landmark) :].split(b"\n")
+        is_torn = bool(last.strip()) and _parse(last) is None
+        numbered = enumerate(lines if is_torn else [*lines, last], self._line)
+        end = len(data) - is_torn * len(last)
+        self._offset += end - len(self._landmark)
+        self._landmark, self._line = data[:end][-LANDMARK:], self._line + len(lines)
+        self.torn_line = self._line if is_torn else None
+        return [(number, _parse(line)) for number, line in numbered if line.strip()]
+
+
+def _parse(line: bytes) -> Any:
+    with suppress(ValueError):
+        return json.loads(line.decode("utf-8-sig"))
+
+
+def lock_of(path: Path) -> FileLock:
+    return FileLock(path.with_name(f".{path.name}.lock"), timeout=PATIENCE, mode=0o666)  # teammates open it too
 
 
 def append(path: Path, records: list[dict[str, Any]]) -> None:
     """Add a line for each record. They are on the disk when this returns; otherwise it raises OSError."""
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     data = lines.encode("utf-8", "backslashreplace")
-    with path.open("a+b", buffering=0) as file, _locked(file.fileno()):
+    with path.open("a+b", buffering=0) as file, ExitStack() as held:
+        try:
+            with suppress(NotImplementedError):  # a drive with no locks is no reason to refuse an answer
+                held.enter_context(lock_of(path))
+        except Timeout:
+            raise OSError(errno.EBUSY, "Another program keeps it locked") from None
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - 1, 0))
         if file.read(1) not in (b"", b"\n"):  # a crash cut the last line short; keep it from swallowing ours
@@ -62,26 +82,6 @@ def append(path: Path, records: list[dict[str, Any]]) -> None:
             raise
     if size == 0:
         _sync_folder(path.parent)
-
-
-@contextmanager
-def _locked(descriptor: int) -> Iterator[None]:
-    deadline = time.monotonic() + PATIENCE
-    while True:
-        try:
-            _set_lock(descriptor, True)
-            break
-        except OSError as error:
-            if error.errno not in (errno.EAGAIN, errno.EACCES):
-                break  # some network drives have no locks, which is no reason to refuse an answer
-            if time.monotonic() > deadline:
-                raise OSError(errno.EBUSY, "Another program keeps it locked") from None
-            time.sleep(0.005)
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            _set_lock(descriptor, False)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -5,12 +5,14 @@ A folder named for the release's commit holds its notebooks' code cells. They ar
 
 import importlib
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from catalog import ROOT
 
 from ssplsa_core.teaching import MOVED
 
@@ -60,3 +62,27 @@ def test_an_old_path_gives_the_new_module_itself(old, new):
 def test_a_path_that_never_existed_is_not_found():
     with pytest.raises(ModuleNotFoundError):
         importlib.import_module("ssplsa_core.teaching.figures.start_here")
+
+
+OLD_READER = """
+import sys
+sys.path.insert(0, "old")
+from ssplsa_core import Corpus
+from ssplsa_core.corpora.answers import Answers
+try:
+    Answers("texts.csv", Corpus.from_texts(["text number 1"], [None]))
+except ValueError as error:
+    print(error)
+"""
+
+
+@pytest.mark.slow
+def test_the_release_of_format_1_refuses_format_2_and_leaves_it_alone(tmp_path):
+    export = ["git", "archive", "--output", tmp_path / "old.zip", "13a91de", "ssplsa_core"]
+    if not shutil.which("git") or subprocess.run(export, cwd=ROOT).returncode:
+        pytest.skip("The release is not in this checkout's history.")
+    shutil.unpack_archive(tmp_path / "old.zip", tmp_path / "old")
+    stored = (ROOT / "tests/core/corpora/format_2.answers.jsonl").read_bytes()
+    (tmp_path / "texts.csv.answers.jsonl").write_bytes(stored)
+    assert "has format 2, and this release reads format 1" in python("-c", OLD_READER, cwd=tmp_path)
+    assert (tmp_path / "texts.csv.answers.jsonl").read_bytes() == stored

@@ -11,7 +11,8 @@ from ssplsa_course.lessons.your_own_texts.figures import (
     topics_figure,
 )
 from ssplsa_course.lessons.your_own_texts.labeling import label_test_set, label_training_set
-from ssplsa_course.lessons.your_own_texts.practice import enough_labels, practice_file
+from ssplsa_course.lessons.your_own_texts.practice import enough_labels, plain_advice, practice_file
+from ssplsa_course.lessons.your_own_texts.review import review_labels
 
 __all__ = [
     "confidence_figure",
@@ -24,7 +25,9 @@ __all__ = [
     "label_test_set",
     "label_training_set",
     "labels_figure",
+    "plain_advice",
     "practice_file",
+    "review_labels",
     "show",
     "students_figure",
     "topics_figure",

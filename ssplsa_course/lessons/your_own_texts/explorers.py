@@ -21,8 +21,8 @@ PREFERENCE_FOR_DOUBT = {"at random": 0, "the least certain": 1, "the most certai
 def interval(n_right: ArrayLike, n: int) -> NDArray:
     """Agresti and Coull's 95% interval for an accuracy: the lower ends, then the upper ends."""
     center = (np.asarray(n_right) + 2) / (n + 4)
-    margin = 2 * np.sqrt(center * (1 - center) / (n + 4))
-    return np.clip([center - margin, center + margin], 0, 1)
+    half_width = 2 * np.sqrt(center * (1 - center) / (n + 4))
+    return np.clip([center - half_width, center + half_width], 0, 1)
 
 
 @lru_cache

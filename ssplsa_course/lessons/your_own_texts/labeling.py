@@ -3,28 +3,31 @@
 import html
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
+from scipy.sparse import csr_array
 
 from ssplsa_core.active import Strategy
 from ssplsa_core.base import EMClassifier
+from ssplsa_core.corpora import Corpus
 from ssplsa_core.corpora.answers import Answers
+from ssplsa_core.corpora.ledger import Record
 from ssplsa_core.corpora.names import class_key
 from ssplsa_core.labels import UNLABELED
+from ssplsa_course.kit.live import display_live
 from ssplsa_course.kit.plotting import PIXELS_WIDE
 from ssplsa_course.lessons.your_own_texts.questions import ActiveQuestions, Questions
 
 __all__ = ["label_test_set", "label_training_set"]
 
 GLANCE = 0.5  # seconds. A click this soon after a document appears was meant for the one before.
+AFTER_ENTER = 2.0  # seconds within which the typed name follows the key press
 MAX_BUTTONS = 100  # any further class is reached by typing its name
-STILL = (
-    "Labeling widget: a document, a button for each class, and Skip, Undo and Add class.\n"
-    "It needs a running notebook: choose Run > Run All Cells."
-)
+STILL = "Labeling widget: a document, a button for each class, and Skip, Undo and Add class."
 # A fixed height keeps the buttons from moving under the pointer.
 PAGE = (
     "height: 11em; overflow-y: auto; padding: 0.6em 0.9em; white-space: pre-wrap; overflow-wrap: anywhere; "
@@ -36,8 +39,23 @@ class _Step(NamedTuple):
     """What Undo takes back."""
 
     row: int
-    label: str | None  # None for a skip
-    before: str | None  # another notebook may have labeled the document while it was on show here
+    receipt: Record
+
+
+_newest: dict[tuple[Path, str], "Labeler"] = {}  # by answers file and set
+
+
+def tell_the_other_widgets(answers: Answers, but: object = None) -> None:
+    """A class added or renamed in one widget gets its button in the others at once."""
+    for (path, _), labeler in _newest.items():
+        if path == answers.path and labeler is not but:
+            labeler.update(labeler.answers.labeled())
+
+
+def page_wide(parts: list[widgets.Widget], css_class: str) -> widgets.VBox:
+    """A column of widgets in which no text is read as a formula."""
+    box = widgets.VBox(parts, layout={"max_width": f"{PIXELS_WIDE}px"})
+    return box.add_class(css_class).add_class("mathjax_ignore").add_class("tex2jax_ignore")
 
 
 class Labeler:
@@ -53,17 +71,20 @@ class Labeler:
         self.skip, self.undo = self._button("Skip", self._skip), self._button("Undo", self._undo)
         self.new_class = widgets.Text(placeholder="name of a new class", continuous_update=False)
         self.add_class = self._button("Add class and label", self._add_class)
+        self.new_class.on_msg(self._on_enter)
+        self.new_class.observe(self._on_typed, "value")
+        self._entered, self._entered_at, self.notes = "", -np.inf, widgets.HTML()
         self._classes = widgets.HBox(layout={"flex_flow": "row wrap"})
         tools = widgets.HBox([self.skip, self.undo, self.new_class, self.add_class], layout={"flex_flow": "row wrap"})
-        parts = [self.progress, self.page, self._classes, tools, self.status]
-        self.box = widgets.VBox(parts, layout={"max_width": f"{PIXELS_WIDE}px"})
-        self.box.add_class("ssplsa-labeler").add_class("mathjax_ignore").add_class("tex2jax_ignore")
+        self.box = page_wide(
+            [self.progress, self.page, self._classes, tools, self.status, self.notes], "ssplsa-labeler"
+        )
         self._show()  # outside any `try`, so that a wrong setting fails the cell
         self._shown_at = -np.inf
+        _newest[self.answers.path, questions.part] = self
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        """The live widget, and a still text for any viewer that has no kernel."""
-        return {**self.box._repr_mimebundle_(), "text/plain": STILL}
+    def _ipython_display_(self) -> None:
+        display_live(self.box, {"text/plain": STILL})
 
     def _button(self, name: str, action: Callable[[], None], style: str = "") -> widgets.Button:
         layout = {"width": "auto", "min_width": "90px", "max_width": "98%"}
@@ -80,11 +101,25 @@ class Labeler:
             reason = getattr(error, "strerror", None) or str(error)
             self.status.value = f"<b>Not saved.</b> {html.escape(reason)} Mend that, then click again."
 
+    def _on_enter(self, _: object, message: dict[str, Any], __: object) -> None:
+        """The browser sends the key press first and the text after it, so the name known here may be out of date."""
+        if message.get("event") != "submit":
+            return
+        if self._entered == self.new_class.value != "":
+            self._on_click(self._add_class)
+            return
+        self._entered, self._entered_at = self.new_class.value, monotonic()
+        if self._entered:
+            self.status.value = html.escape(f"Press Enter once more to label it “{self._entered}”.")
+
+    def _on_typed(self, _: object) -> None:
+        follows_enter, self._entered, self._entered_at = monotonic() - self._entered_at < AFTER_ENTER, "", -np.inf
+        if follows_enter and self.new_class.value:  # and not a mere click elsewhere, which sends the text too
+            self._on_click(self._add_class)
+
     def _label(self, name: str) -> None:
         if self.row is not None:
-            before = self._label_of(self.row)
-            self.answers.save(self.row, name)
-            self._history.append(_Step(self.row, name, before))
+            self._history.append(_Step(self.row, self.answers.add(self.row, name)))
             self._move_on(f"Saved as “{name}”.")
 
     def _add_class(self) -> None:
@@ -96,29 +131,24 @@ class Labeler:
 
     def _skip(self) -> None:
         if self.row is not None:
-            self.answers.skip(self.row)
+            self._history.append(_Step(self.row, self.answers.add(self.row, None)))
             self.questions.passed.add(self.row)
-            self._history.append(_Step(self.row, None, None))
             self._move_on("Skipped.")
 
     def _undo(self) -> None:
         if not self._history:
             return
-        row, name, before = self._history[-1]
-        if class_key(self._label_of(row) or "") == class_key(name or ""):  # else another notebook has answered since
-            self.answers.save(row, before)
+        row, receipt = self._history[-1]
+        self.answers.withdraw(receipt)
         self._history.pop()
         self.questions.passed.discard(row)
-        self._move_on("Took back the skip." if name is None else f"Took back “{name}”.", row)
-
-    def _label_of(self, row: int) -> str | None:
-        corpus = self.answers.labeled()
-        return None if corpus.labels[row] == UNLABELED else corpus.class_names[corpus.labels[row]]
+        self._move_on(f"Took back “{receipt['label']}”." if "label" in receipt else "Took back the skip.", row)
 
     def _move_on(self, done: str, row: int | None = None) -> None:
         self.status.value = f"{html.escape(done)} Choosing the next document…"
         try:
             self._show(row)
+            tell_the_other_widgets(self.answers, but=self)
             self.status.value = html.escape(done)
         except Exception as error:  # the answer is safe, so this must not read as "Not saved"
             self._put_up(None, "No document could be chosen. Mend the cause below, and run this cell again.")
@@ -128,15 +158,25 @@ class Labeler:
         corpus, rows = self.answers.labeled(), self.questions.rows()
         assert corpus.texts is not None
         row = self.questions.next(corpus) if row is None else row
+        self.update(corpus)
+        self.notes.value = html.escape(" ".join(self.answers.warnings()))
+        if row is not None:
+            self._put_up(row, corpus.texts[row])
+        elif self.answers.waiting(corpus)[rows].any():
+            self._put_up(None, "Only skipped documents are left. Run this cell again to see them.")
+        elif np.any(corpus.labels[rows] == UNLABELED):
+            self._put_up(
+                None, "Your part is done. The others are your teammates' to label, or disagreements to settle."
+            )
+        else:
+            self._put_up(None, "Every document here has a label." if len(rows) else "This set has no documents.")
+
+    def update(self, corpus: Corpus) -> None:
+        """Bring the count and the classes up to date, and stay on the document."""
+        rows = self.questions.rows()
         n_labeled = np.count_nonzero(corpus.labels[rows] != UNLABELED)
         self.progress.value = f"<b>{self.questions.part}:</b> {n_labeled:,} of {len(rows):,} labeled"
         self._offer(corpus.class_names[:MAX_BUTTONS].tolist())
-        if row is not None:
-            self._put_up(row, corpus.texts[row])
-        elif n_labeled < len(rows):
-            self._put_up(None, "Only skipped documents are left. Run this cell again to see them.")
-        else:
-            self._put_up(None, "Every document here has a label." if len(rows) else "This set has no documents.")
 
     def _offer(self, names: list[str]) -> None:
         for gone in self.class_buttons.keys() - set(names):
@@ -144,6 +184,7 @@ class Labeler:
         for name in names:
             if name not in self.class_buttons:
                 self.class_buttons[name] = self._button(name, partial(self._label, name), "primary")
+                self.class_buttons[name].disabled = self.row is None
         self._classes.children = list(self.class_buttons.values())
 
     def _put_up(self, row: int | None, text: str) -> None:
@@ -161,10 +202,18 @@ def label_test_set(answers: Answers) -> Labeler:
 
 
 def label_training_set(
-    answers: Answers, model: EMClassifier, strategy: str | Strategy = "top_two_margin", batch_size: int = 10
+    answers: Answers,
+    model: EMClassifier,
+    strategy: str | Strategy = "top_two_margin",
+    batch_size: int = 10,
+    *,
+    random_first: int = 0,
+    X: csr_array | None = None,
 ) -> Labeler:
     """A widget for labeling the documents that `model` asks for, as in `ActiveLearner`. No test document is used.
 
     The model is refitted after every `batch_size` documents. Until two classes have labels, the choice is random.
+    The first `random_first` training rows of `answers.split()` are asked first, as a fair sample of the classes.
+    `X` is what the model reads of each document; by default, the word counts.
     """
-    return Labeler(ActiveQuestions(answers, model, strategy, batch_size))
+    return Labeler(ActiveQuestions(answers, model, strategy, batch_size, random_first, X))

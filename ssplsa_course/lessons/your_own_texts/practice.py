@@ -1,8 +1,9 @@
-"""For the lesson on your own texts: a file to practice on, and what a file still lacks."""
+"""For the lesson on your own texts: a file to practice on, and what a student's own file still lacks."""
 
 import csv
 import io
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,22 @@ def practice_file() -> str:
     return PRACTICE_FILE
 
 
+class Advice(Exception):
+    """An error that Jupyter shows as its message alone."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+@contextmanager
+def plain_advice() -> Iterator[None]:
+    """Where a file or a setting is refused, stop the notebook with the advice, and no traceback around it."""
+    try:
+        yield
+    except (ValueError, OSError, ImportError) as error:
+        raise Advice(str(error)) from None
+
+
 def enough_labels(y: NDArray, purpose: str, per_class: int = 1, in_all: int = 2) -> bool:
     """Whether two classes have `per_class` labels each, and there are `in_all` in all. If not, says what is missing."""
     sizes = np.bincount(y[y != UNLABELED])
@@ -45,7 +62,7 @@ def enough_labels(y: NDArray, purpose: str, per_class: int = 1, in_all: int = 2)
     elif np.count_nonzero(sizes >= per_class) < 2 or sizes.sum() < in_all:
         print(
             f"No {purpose} yet. It takes at least {in_all} training labels, with {per_class} in each of two classes. "
-            f"So far, labels: {sizes.sum():,}; classes: {n_classes}. Label more in step 4, then run all cells again."
+            f"So far, labels: {sizes.sum():,}; classes: {n_classes}. Label more in step 4, then run on from there."
         )
     else:
         return True

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ssplsa_core.active import ActiveLearner, Strategy
 from ssplsa_core.base import EMClassifier
@@ -15,7 +16,7 @@ POOL_SIZE = 3000  # unlabeled documents in one refit, so that a click stays quic
 
 
 class Questions:
-    """The unlabeled test documents, in their random order. Those skipped on an earlier day come last."""
+    """The test documents that are yours to label, in their random order. Those skipped on an earlier day come last."""
 
     part = "Test set"
 
@@ -28,7 +29,7 @@ class Questions:
 
     def next(self, corpus: Corpus) -> int | None:
         rows = self.rows()
-        waiting = rows[(corpus.labels[rows] == UNLABELED) & ~np.isin(rows, list(self.passed))]
+        waiting = rows[self.answers.waiting(corpus)[rows] & ~np.isin(rows, list(self.passed))]
         fresh = waiting[~np.isin(waiting, self.answers.skipped())]
         if len(fresh):
             return self._choose(fresh, corpus)
@@ -43,26 +44,40 @@ class ActiveQuestions(Questions):
 
     part = "Training set"
 
-    def __init__(self, answers: Answers, model: EMClassifier, strategy: str | Strategy, batch_size: int) -> None:
+    def __init__(
+        self,
+        answers: Answers,
+        model: EMClassifier,
+        strategy: str | Strategy,
+        batch_size: int,
+        random_first: int = 0,
+        X: csr_array | None = None,
+    ) -> None:
         super().__init__(answers)
+        self.X = answers.corpus.counts if X is None else X
+        if self.X.shape[0] != len(answers.corpus):
+            raise ValueError(f"X must have a row for each of the {len(answers.corpus):,} documents.")
         check_number("batch_size", batch_size, 1, whole=True)
         self.model, self.strategy, self.batch_size = model, strategy, batch_size
+        check_number("random_first", random_first, 0, whole=True)
+        self._drawn_by_lot = self.rows()[:random_first]
         self._batch: list[int] = []
 
     def rows(self) -> NDArray:
         return self.answers.split()[0]
 
     def _choose(self, candidates: NDArray, corpus: Corpus) -> int:
+        labeled_by_others = candidates[corpus.labels[candidates] != UNLABELED]  # shared texts: kappa needs your answer
+        if len(first := np.concatenate([labeled_by_others, candidates[np.isin(candidates, self._drawn_by_lot)]])):
+            return int(first[0])
         self._batch = [row for row in self._batch if row in candidates] or self._ask(candidates, corpus)
         return self._batch[0]
 
     def _ask(self, candidates: NDArray, corpus: Corpus) -> list[int]:
-        # A document with no known word always looks like a dead heat, and its label teaches nothing.
-        pool = candidates[np.diff(corpus.counts.indptr)[candidates] > 0]
-        if len(pool) == 0 or len(corpus.class_names) > MAX_CLASSES:
+        if len(corpus.class_names) > MAX_CLASSES:
             return candidates[: self.batch_size].tolist()
         train = self.rows()
         labeled = train[corpus.labels[train] != UNLABELED]
-        rows = np.concatenate([labeled, np.random.default_rng(len(labeled)).permutation(pool)[:POOL_SIZE]])
-        learner = ActiveLearner(self.model, corpus.counts[rows], corpus.labels[rows], self.strategy, random_state=0)
+        rows = np.concatenate([labeled, np.random.default_rng(len(labeled)).permutation(candidates)[:POOL_SIZE]])
+        learner = ActiveLearner(self.model, self.X[rows], corpus.labels[rows], self.strategy, random_state=0)
         return rows[learner.query(self.batch_size)].tolist()

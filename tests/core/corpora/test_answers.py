@@ -1,5 +1,4 @@
 import errno
-import importlib.util
 import json
 import os
 import shutil
@@ -7,7 +6,6 @@ import subprocess
 import sys
 import unicodedata
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -55,9 +53,9 @@ def test_a_file_of_format_1_opens(reopen, tmp_path):
 
 def test_a_newer_format_is_refused_and_left_alone(reopen):
     answers = reopen()
-    answers.path.write_text(newer := '{"format": 2, "something": "else"}\n')
+    answers.path.write_text(newer := '{"format": 3, "something": "else"}\n')
     for attempt in (reopen, lambda: answers.save(0, "food"), lambda: answers.draw_test_set(5)):
-        with pytest.raises(ValueError, match="has format 2.*Upgrade"):
+        with pytest.raises(ValueError, match="has format 3.*Upgrade"):
             attempt()
     assert answers.path.read_text() == newer
 
@@ -180,27 +178,28 @@ def test_two_processes_at_once_lose_nothing(reopen, tmp_path):
 def test_a_writer_gives_up_on_a_lock_that_is_never_released(reopen, monkeypatch):
     monkeypatch.setattr(journal, "PATIENCE", 0.02)
     answers = reopen()
-    with answers.path.open("ab") as other, journal._locked(other.fileno()), pytest.raises(OSError, match="locked"):
+    with journal.lock_of(answers.path), pytest.raises(OSError, match="locked"):
         answers.save(0, "food")
     assert labels_of(answers) == {}
 
 
-def test_on_windows_a_writer_waits_for_the_lock_and_still_appends(tmp_path, monkeypatch):
-    calls = []
+def test_a_save_reads_only_the_lines_that_are_new(reopen, monkeypatch):
+    parsed, parse, answers = [], journal._parse, reopen()
+    monkeypatch.setattr(journal, "_parse", lambda line: parsed.append(line) or parse(line))
+    for row in range(30):
+        answers.save(row, "food")
+    assert len(labels_of(answers)) == len(parsed) == 30
 
-    def locking(descriptor, mode, n_bytes):
-        calls.append((mode, os.lseek(descriptor, 0, os.SEEK_CUR)))
-        if len(calls) == 1:
-            raise PermissionError(errno.EACCES, "Permission denied")
 
-    windows = importlib.util.module_from_spec(spec := importlib.util.find_spec(journal.__name__))
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", "win32")
-        patch.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK="lock", LK_UNLCK="unlock"))
-        spec.loader.exec_module(windows)
-    windows.append(tmp_path / "lines", [{"a": 1}])
-    assert calls == [("lock", 2**30), ("lock", 2**30), ("unlock", 2**30)]
-    assert (tmp_path / "lines").read_bytes() == b'{"a": 1}\n'
+def test_a_file_that_was_replaced_or_deleted_is_read_afresh(reopen):
+    (answers := reopen()).save(0, "food")
+    assert labels_of(answers)
+    answers.path.unlink()
+    for row in (1, 2):
+        reopen().save(row, "music")
+    assert list(labels_of(answers)) == TEXTS[1:3]
+    answers.path.unlink()
+    assert labels_of(answers) == {}
 
 
 def test_an_answer_that_does_not_reach_the_disk_is_an_error_and_is_not_kept(reopen, monkeypatch):

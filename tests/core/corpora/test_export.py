@@ -10,7 +10,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.utils.escape import unescape
 from sklearn.naive_bayes import MultinomialNB
 
-from ssplsa_core import Corpus, NaiveBayesEM, read_corpus
+from ssplsa_core import Corpus, NaiveBayesEM, calibrate, read_corpus
 from ssplsa_core.corpora.export import export_predictions
 
 TEXTS = ["old painting", "árvíztűrő gól", 'τιμές, "ξανά"\nφέτος', "gól"]
@@ -66,7 +66,7 @@ def test_xlsx_loses_no_character(tmp_path, capsys):
 def test_an_earlier_export_is_replaced(tmp_path, name):
     export(tmp_path / name)
     assert len(cells(export(tmp_path / name, CORPUS.take([0, 1])))) == 3
-    assert [path.name for path in tmp_path.iterdir()] == [name]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [f".{name}.sha256", name]
 
 
 def assert_refused(path, message, corpus=CORPUS, error=FileExistsError):
@@ -85,15 +85,41 @@ def test_other_files_are_not_replaced(tmp_path, name):
     assert_refused(path, "not an earlier export")
 
 
-def test_an_export_saved_by_a_spreadsheet_is_not_replaced(tmp_path):
-    rows = cells(path := export(tmp_path / "out.csv"))
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(rows)
+def test_an_export_edited_by_any_program_is_not_replaced(tmp_path):
+    path = export(tmp_path / "out.csv")
+    path.write_bytes(path.read_bytes().replace(b'"art"', b'"fun"'))
     assert_refused(path, "saved since")
     book = load_workbook(path := export(tmp_path / "out.xlsx"))
-    book.properties.lastModifiedBy = "Anna"
+    book.active["C2"] = "sport"
     book.save(path)
     assert_refused(path, "saved since")
+
+
+@both_formats
+def test_the_sources_rows_and_columns_can_be_pasted_back(tmp_path, name):
+    lines = [
+        "Survey,,,",
+        "id,text,label,score",
+        "007,old painting,art,-2",
+        ",,,",
+        "8,,,1.5",
+        "9,late goal,sport,=1",
+        "10,goal,,3",
+    ]
+    (tmp_path / "data.csv").write_text("\n".join(lines))
+    corpus = read_corpus(tmp_path / "data.csv")
+    raw = NaiveBayesEM().fit(corpus.counts, corpus.labels)
+    for model, heading in ((raw, "not calibrated"), (calibrate(raw, corpus.counts, corpus.labels), "calibrated")):
+        export_predictions(tmp_path / name, corpus, model, source_columns=True)
+        rows = cells(tmp_path / name)
+        assert [",".join(row[:4]).replace("'=", "=") for row in rows] == lines
+        assert rows[1][4:] == ["source row", "given label", "predicted class", f"confidence ({heading})"]
+        assert [row[6] for row in rows[2:]] == ["art", "", "", "sport", "sport"] and rows[6][4] == "7"
+
+
+def test_an_empty_text_gets_no_prediction(tmp_path):
+    corpus = Corpus.from_texts(["red wine", " ", "late goal"], ["food", "food", "sport"])
+    assert cells(export(tmp_path / "out.csv", corpus))[2] == [" ", "food", "", ""]
 
 
 @both_formats
@@ -111,7 +137,7 @@ def test_a_locked_file(tmp_path, monkeypatch, name):
     path = export(tmp_path / name)
     monkeypatch.setattr(Path, "replace", locked)
     assert_refused(path, "Cannot write.*close it", error=PermissionError)
-    assert list(tmp_path.iterdir()) == [path]
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_mistakes_name_their_fix(tmp_path):

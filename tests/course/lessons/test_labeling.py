@@ -8,6 +8,7 @@ import pytest
 import ssplsa_core
 from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA, load_corpus
 from ssplsa_core.base import EMClassifier
+from ssplsa_core.corpora import join_views, load_vectors
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_course.lessons.your_own_texts import labeling, questions
 from ssplsa_course.lessons.your_own_texts.labeling import label_test_set, label_training_set
@@ -45,7 +46,7 @@ def saved(answers):
     return {row: corpus.class_names[y] for row, y in enumerate(corpus.labels) if y != -1}
 
 
-@pytest.mark.parametrize("model", CLASSIFIERS)
+@pytest.mark.parametrize("model", [kind for kind in CLASSIFIERS if "vector_size" not in kind().get_params()])
 def test_any_classifier_starts_from_no_labels_and_never_meets_a_test_document(answers, model):
     labeler = label_training_set(answers, model(), batch_size=4)
     asked = [answer(labeler) for _ in range(13)]
@@ -103,15 +104,58 @@ def test_a_double_click_labels_one_document(answers, monkeypatch):
     assert saved(answers) == {row: "food"}
 
 
-def test_two_notebooks_see_each_other_and_undo_only_their_own_answers(answers):
+def test_two_notebooks_on_one_text_lose_no_click_and_undo_only_their_own(answers):
     one, other = label_test_set(answers), label_test_set(answers)
     row = answer(one, "food")
     assert answer(other, "music") == row
+    assert saved(answers) == {} and "Disagreements to settle: 1" in other.notes.value
     other.undo.click()
     assert saved(answers) == {row: "food"}
     answer(other, "sport")
     one.undo.click()
     assert saved(answers) == {row: "sport"} and list(one.class_buttons) == ["sport"]
+
+
+def test_a_team_splits_the_texts_but_for_the_share_that_all_label(tmp_path):
+    team, asked = ["Anna", "Ben", "Cleo"], {}
+    members = [Answers(tmp_path / "texts.csv", BLANK, labeler=name, team=team, shared=0.25) for name in team]
+    members[0].draw_test_set(60)
+    for name, labeler in zip(team, map(label_test_set, members), strict=True):
+        asked[name] = {answer(labeler) for _ in iter(lambda labeler=labeler: labeler.row, None)}
+        assert ("Your part is done" in labeler.page.value) == (name != "Cleo")
+    shared = set.intersection(*asked.values())
+    assert 8 <= len(shared) <= 22 and sum(map(len, asked.values())) == 60 + 2 * len(shared)
+    assert set(saved(members[0])) == set(members[0].split()[1])
+
+
+def test_a_shared_training_text_that_a_teammate_labeled_is_asked_first(tmp_path):
+    anna, ben = (Answers(tmp_path / "t.csv", BLANK, labeler=name, team=["A", "B"], shared=1) for name in "AB")
+    anna.save(77, "food")
+    assert label_training_set(ben, MislabelingPLSA()).row == 77
+
+
+def test_the_first_questions_are_drawn_by_lot_and_the_model_may_read_vectors(answers):
+    X = join_views(SNIPPETS.counts, load_vectors("snippets"))
+    labeler = label_training_set(answers, ssplsa_core.TwoViewPLSA(), batch_size=2, random_first=8, X=X)
+    asked, train = [answer(labeler) for _ in range(11)], answers.split()[0].tolist()
+    assert asked[:8] == train[:8] and asked[8:] != train[8:11] and len(saved(answers)) == 11
+
+
+def test_a_class_typed_in_one_widget_gets_a_button_in_the_other(answers):
+    testing, training = label_test_set(answers), label_training_set(answers, MislabelingPLSA())
+    answer(testing, "travel")
+    assert not training.class_buttons["travel"].disabled
+    answer(training, "travle")
+    assert "look alike" in training.notes.value and "one example" in training.notes.value
+
+
+def test_enter_labels_with_the_name_that_follows_it_and_leaving_the_box_does_not(answers):
+    labeler = label_test_set(answers)
+    row, labeler.new_class.value = labeler.row, "trav"
+    labeler.new_class._handle_custom_msg({"event": "submit"}, [])
+    assert saved(answers) == {}
+    labeler.new_class.value = "travel"
+    assert saved(answers) == {row: "travel"} and labeler.new_class.value == ""
 
 
 def test_an_unwritable_file_is_said_so_and_the_document_stays(tmp_path):
@@ -148,7 +192,3 @@ def test_a_document_with_no_known_word_is_asked_last(tmp_path):
     corpus = Corpus.from_texts(["red wine", "late goal", "?!", "red red wine"], ["food", "sport", None, None])
     labeler = label_training_set(Answers(tmp_path / "texts.csv", corpus), MislabelingPLSA())
     assert [answer(labeler, "food"), answer(labeler, "food")] == [3, 2]
-
-
-def test_without_a_kernel_it_is_a_text_that_never_changes(answers):
-    assert label_test_set(answers)._repr_mimebundle_()["text/plain"] == labeling.STILL
