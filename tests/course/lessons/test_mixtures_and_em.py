@@ -2,8 +2,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.special import rel_entr, softmax, xlogy
+from scipy.stats import norm
 
 from ssplsa_core.em import normalize
+from ssplsa_course.kit.plotted import series
+from ssplsa_course.lessons.mixtures_and_em import gap_exercise, gaussian_exercise, m_step_exercise
 from ssplsa_course.lessons.mixtures_and_em.explorers import (
     CANDIDATES,
     bound,
@@ -33,3 +37,68 @@ def test_the_first_guess_decides_the_peak(start):
 
 def test_the_steps_alternate():
     assert [half_step_name(step) for step in range(4)] == ["start", "E 1", "M 1", "E 2"]
+
+
+@pytest.mark.parametrize(("step", "start"), [(1, 0.6), (2, 0.6), (3, 0.25)])
+def test_the_explorer_draws_the_curves_and_shares_of_its_step(step, start):
+    heads = np.array([9, 5, 8, 1, 7, 5])
+
+    def coins(p):
+        return np.full(6, 0.5**11), 0.5 * p**heads * (1 - p) ** (10 - heads)
+
+    def shares_at(p):
+        return np.array(coins(p)) / sum(coins(p))
+
+    shares = shares_at(start)
+    if step == 3:
+        shares = shares_at(np.average(heads / 10, weights=shares[1]))
+    drawn = series(bound_explorer.draw(step=step, start=start))
+    grid, curve = drawn[0, "log-likelihood"].T
+    assert np.allclose(curve, [np.log(sum(coins(p))).sum() for p in grid])
+    assert np.allclose(drawn[0, "lower bound"][:, 1], [np.sum(shares * np.log(coins(p) / shares)) for p in grid])
+    for name, expected in zip(("fair coin", "bent coin"), shares, strict=True):
+        assert np.allclose(np.ptp(drawn[1, name][:, 1].reshape(6, -1), axis=1), expected)
+    black_dot = drawn[0, "Line2D 2"][-1, 0]
+    assert black_dot == pytest.approx(start if step == 1 else np.average(heads / 10, weights=shares_at(start)[1]))
+
+
+def weighted_means(values, weights):
+    return [np.average(values, weights=column) for column in weights.T]
+
+
+def m_step_by_loop(heads, tails, shares):
+    return [[np.mean(q) for q in shares.T], [sum(q * heads) / sum(q * (heads + tails)) for q in shares.T]]
+
+
+RIGHT = [
+    (gaussian_exercise, lambda x, p, m, sd: weighted_means(x, normalize(p * norm.pdf(x[:, None], m, sd)))),
+    (gaussian_exercise, lambda x, p, m, sd: weighted_means(x, softmax(np.log(p) + norm.logpdf(x[:, None], m, sd), 1))),
+    (gap_exercise, lambda joint, q: rel_entr(q, normalize(joint)).sum()),
+    (gap_exercise, lambda joint, q: np.log(joint.sum(1)).sum() - (q * np.log(joint) - xlogy(q, q)).sum()),
+    (gap_exercise, lambda joint, q: np.sum(q * np.log((q + 1e-12) / normalize(joint)))),
+    (m_step_exercise, m_step_by_loop),
+    (m_step_exercise, lambda h, t, q: (q.sum(0) / q.sum(), normalize(q.T @ np.c_[h, t])[:, 0])),
+]
+WRONG = [
+    (gaussian_exercise, lambda x, p, m, sd: weighted_means(x, p * norm.pdf(x[:, None], m, sd)), "Bayes' rule"),
+    (gaussian_exercise, lambda x, p, m, sd: weighted_means(x, normalize(norm.pdf(x[:, None], m, sd))), "prior"),
+    (gaussian_exercise, lambda x, p, m, sd: weighted_means(x, normalize(p * norm.pdf((x[:, None] - m) / sd))), "1/sd"),
+    (gaussian_exercise, lambda x, p, m, sd: (x * normalize(p * norm.pdf(x[:, None], m, sd)).T).mean(1), "number of"),
+    (gap_exercise, lambda joint, q: np.log(joint.sum(1)).sum() - np.sum(q * np.log(joint / q)), "share of 0"),
+    (gap_exercise, lambda joint, q: rel_entr(q, joint).sum(), "minus the bound"),
+    (gap_exercise, lambda joint, q: rel_entr(normalize(joint), q).sum(), "wrong way round"),
+    (m_step_exercise, lambda h, t, q: (q.mean(0), weighted_means(h / (h + t), q)), "long round"),
+    (m_step_exercise, lambda h, t, q: (q.sum(0), h @ q / ((h + t) @ q)), "sum to 1"),
+    (m_step_exercise, lambda h, t, q: (h @ q / ((h + t) @ q), q.mean(0)), "wrong order"),
+]
+
+
+@pytest.mark.parametrize(("exercise", "attempt"), RIGHT)
+def test_a_right_answer_in_another_style_passes(exercise, attempt):
+    assert exercise.judge(attempt).outcome == "correct"
+
+
+@pytest.mark.parametrize(("exercise", "attempt", "advice"), WRONG)
+def test_a_wrong_answer_gets_the_advice_that_fits(exercise, attempt, advice):
+    outcome, message = exercise.judge(attempt)
+    assert outcome == "not yet" and advice in message

@@ -1,9 +1,20 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from scipy.sparse import coo_array
 
 from ssplsa_core import PLSA, load_corpus
-from ssplsa_course.lessons.plsa_em.exercises import background_exercise
-from ssplsa_course.lessons.plsa_em.explorers import RANDOM_STARTS, reuters_run, state_after
+from ssplsa_core.em import normalize
+from ssplsa_course.kit.plotted import series
+from ssplsa_course.lessons.plsa_em import aspect_counts_exercise, background_exercise, word_shares_exercise
+from ssplsa_course.lessons.plsa_em.explorers import (
+    RANDOM_STARTS,
+    aspects_explorer,
+    reuters_run,
+    state_after,
+    steps_explorer,
+)
 
 
 def test_the_half_steps_add_up_to_the_librarys_iterations():
@@ -37,11 +48,109 @@ def test_two_aspects_part_the_earnings_shorthand_from_prose(seed):
     assert "said" in prose and "vs" not in prose and "vs" in shorthand
 
 
-def test_the_background_is_one_more_aspect_that_never_learns():
-    def with_an_extra_aspect(counts, aspects, mixtures, background, b):
-        weights = np.column_stack([(1 - b) * mixtures, np.full(len(counts), b)])
-        joint = weights[:, :, None] * np.vstack([aspects, background])
-        word_counts = (counts[:, None] * joint / joint.sum(axis=1, keepdims=True)).sum(axis=0)[:-1]
-        return word_counts / word_counts.sum(axis=1, keepdims=True)
+def bar_lengths(corners):
+    return np.ptp(corners[:, 0].reshape(-1, 5), axis=1)
 
-    assert background_exercise.judge(with_an_extra_aspect).outcome == "correct"
+
+def test_the_steps_explorer_draws_the_librarys_tables():
+    counts = load_corpus("tiny").counts.astype(float)
+    model = PLSA(2, max_iter=3, tol=0, random_state=2).fit(counts)
+    drawn = series(steps_explorer.draw(step=7, start="random, seed 2"))  # the E step after three iterations
+    for aspect in 0, 1:
+        assert np.allclose(bar_lengths(drawn[2, f"aspect {aspect}"]), model.word_given_aspect_[aspect])
+    (split_counts,), (mixtures,) = ([bars for (at, _), bars in drawn.items() if at == panel] for panel in (0, 1))
+    assert np.allclose(bar_lengths(mixtures), model.aspect_given_doc_.T.ravel())
+    docs, words = counts.nonzero()
+    shared = counts.data[:, None] * normalize(model.aspect_given_doc_[docs] * model.word_given_aspect_.T[words])
+    assert np.allclose(bar_lengths(split_counts) / bar_lengths(split_counts).sum(), shared.T.ravel() / counts.sum())
+
+
+def test_the_aspects_explorer_draws_the_fit_that_its_controls_name():
+    reuters = load_corpus("reuters")
+    counts = reuters.counts[::3]
+    model = PLSA(3, max_iter=5, tol=0, random_state=4).fit(counts)
+    figure = aspects_explorer.draw(n_aspects=3, iterations=5, seed=4)
+    n = counts.tocoo()
+    probabilities = np.sum(model.aspect_given_doc_[n.row] * model.word_given_aspect_.T[n.col], axis=1)
+    assert series(figure)[1, "so far"][-1] == pytest.approx(
+        [5, np.average(np.log(probabilities), weights=n.data)], 1e-4
+    )
+    listed = {tuple(text.get_text().split()[1:]) for text in figure.axes[0].texts}
+    assert listed == {tuple(reuters.vocabulary[np.argsort(-row)[:6]]) for row in model.word_given_aspect_}
+
+
+def test_the_longest_listing_stays_in_its_panel_without_overlap():
+    figure = aspects_explorer.draw(n_aspects=12, iterations=0, seed=0)  # random words are the longest
+    figure.draw_without_rendering()
+    panel, boxes = figure.axes[0].bbox, [text.get_window_extent() for text in figure.axes[0].texts]
+    assert len(boxes) == 12 and all(box.x1 <= panel.x1 for box in boxes)
+    assert all(lower.y1 <= upper.y0 for upper, lower in pairwise(boxes))
+
+
+def counts_by_loop(docs, words, n, aspects, mixtures):
+    table = np.zeros_like(mixtures)
+    for x, w, count in zip(docs, words, n, strict=True):
+        table[x] += count * mixtures[x] * aspects[:, w] / (mixtures[x] @ aspects[:, w])
+    return table
+
+
+def counts_by_ratio(docs, words, n, aspects, mixtures):
+    s = np.sum(mixtures[docs] * aspects.T[words], axis=1)
+    return mixtures * (coo_array((n / s, (docs, words)), (len(mixtures), aspects.shape[1])) @ aspects.T)
+
+
+def counts_by_fancy_index(docs, words, n, aspects, mixtures):
+    table = np.zeros_like(mixtures)
+    table[docs] += n[:, None] * normalize(mixtures[docs] * aspects.T[words])
+    return table
+
+
+def counts_by_bincount(docs, words, n, aspects, mixtures):
+    return np.transpose([np.bincount(docs, n * share) for share in normalize(mixtures[docs] * aspects.T[words]).T])
+
+
+def with_an_extra_aspect(counts, aspects, mixtures, background, b):
+    weights = np.column_stack([(1 - b) * mixtures, np.full(len(counts), b)])
+    joint = weights[:, :, None] * np.vstack([aspects, background])
+    return normalize((counts[:, None] * joint / joint.sum(axis=1, keepdims=True)).sum(axis=0)[:-1])
+
+
+def step_with(s):
+    """An M step whose E step divides by s(PLSA's P(w|x), background, b)."""
+    return lambda n, aspects, t, background, b: normalize(aspects * (t.T @ (n / s(t @ aspects, background, b))))
+
+
+RIGHT = [
+    (word_shares_exercise, lambda aspects, t, words: [t * aspects[:, w] / (t @ aspects[:, w]) for w in words]),
+    (word_shares_exercise, lambda aspects, t, words: normalize(aspects.T * t)[words]),
+    (aspect_counts_exercise, counts_by_loop),
+    (aspect_counts_exercise, counts_by_ratio),
+    (background_exercise, with_an_extra_aspect),
+    (background_exercise, step_with(lambda plsa, background, b: plsa + b / (1 - b) * background)),
+]
+WRONG = [
+    (word_shares_exercise, lambda aspects, t, words: normalize(aspects.T * t), "vocabulary"),
+    (word_shares_exercise, lambda aspects, t, words: aspects.T[words] * t, "sum to 1"),
+    (word_shares_exercise, lambda aspects, t, words: normalize(aspects.T)[words], "left out the document"),
+    (aspect_counts_exercise, counts_by_fancy_index, "repeated index"),
+    (aspect_counts_exercise, counts_by_bincount, "empty document"),
+    (
+        aspect_counts_exercise,
+        lambda docs, words, n, *tables: counts_by_loop(docs, words, n > 0, *tables),
+        "three times",
+    ),
+    (background_exercise, step_with(lambda plsa, background, b: plsa), "plain PLSA"),
+    (background_exercise, step_with(lambda plsa, background, b: plsa + b * background), "more than 1"),
+    (background_exercise, step_with(lambda plsa, background, b: b * plsa + (1 - b) * background), "swapped"),
+]
+
+
+@pytest.mark.parametrize(("exercise", "attempt"), RIGHT)
+def test_a_right_answer_in_another_style_passes(exercise, attempt):
+    assert exercise.judge(attempt).outcome == "correct"
+
+
+@pytest.mark.parametrize(("exercise", "attempt", "advice"), WRONG)
+def test_a_wrong_answer_gets_the_advice_that_fits(exercise, attempt, advice):
+    outcome, message = exercise.judge(attempt)
+    assert outcome == "not yet" and advice in message
