@@ -14,9 +14,11 @@ def without_guards(notebook: NotebookNode) -> NotebookNode:
 
 
 def for_students(notebook: NotebookNode) -> NotebookNode:
-    """Without the guards, and not yet run."""
+    """Without the guards, not yet run, and with folded answers that a double click does not lay open."""
     copy = without_guards(notebook)
     for cell in copy["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
+        elif "<details>" in "".join(cell["source"]):
+            cell["metadata"]["editable"] = False
     return copy

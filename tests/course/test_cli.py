@@ -1,34 +1,61 @@
-import nbformat
 import pytest
-from catalog import NOTEBOOKS, cells
+from catalog import NOTEBOOKS
 
-from ssplsa_course.cli import main
+from ssplsa_course import cli
 
 
-def test_the_copies_have_every_cell_and_no_output(tmp_path, monkeypatch):
+@pytest.fixture
+def launch(tmp_path, monkeypatch):
+    """Runs the command in an empty folder, and returns what it would have opened JupyterLab with."""
+
+    def run(command):
+        opened = []
+        monkeypatch.setattr(cli, "open_lab", lambda folder, options: opened.extend([folder.name, *options]))
+        cli.main(command.split())
+        return opened
+
     monkeypatch.chdir(tmp_path)
-    main(["lab", "--copy-only"])
+    return run
+
+
+def test_copy_only_fills_my_course_and_says_so(launch, tmp_path, capsys):
+    assert launch("lab --copy-only") == []
     assert sorted(path.stem for path in (tmp_path / "my_course").iterdir()) == list(NOTEBOOKS)
-    for name in NOTEBOOKS:
-        copy = nbformat.read(tmp_path / "my_course" / f"{name}.ipynb", as_version=4).cells
-        assert [cell.source for cell in copy] == [cell.source for cell in cells(name)]
-        assert not any(cell.get("outputs") for cell in copy)
+    assert f"copied there: {len(NOTEBOOKS)}." in capsys.readouterr().out
 
 
-def test_a_students_notebook_is_never_overwritten(tmp_path, capsys):
-    mine = tmp_path / "00_start_here.ipynb"
-    mine.write_text("my work")
-    main(["lab", str(tmp_path), "--copy-only"])
-    assert mine.read_text() == "my work" and "left 1 of yours" in capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("command", "opened"),
+    [
+        ("lab --browser firefox", "my_course --ServerApp.browser=firefox"),
+        ("lab --no-browser mine", "mine --no-browser"),
+        ("lab --port 9000 mine --ip=localhost", "mine --ServerApp.port=9000 --ServerApp.ip=localhost"),
+        ("lab --ServerApp.base_url /x=y -y", "my_course --ServerApp.base_url=/x=y -y"),
+    ],
+)
+def test_an_options_value_is_not_taken_for_the_folder(launch, tmp_path, command, opened):
+    assert launch(command) == opened.split()
+    assert [path.name for path in tmp_path.iterdir()] == opened.split()[:1]
 
 
-def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path):
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("lab my course", "in quotes"),
+        ("lab --browsr firefox", "no option --browsr"),
+        ("lab --browser", "needs a value"),
+        ("lab --port --no-browser", "needs a value"),
+        ("lab --notebook-dir mine", "in place of --notebook-dir"),
+        ("lab --copy-only --no-browser", "starts no JupyterLab"),
+    ],
+)
+def test_a_slip_gets_a_message_and_makes_no_folder(launch, tmp_path, capsys, command, message):
+    with pytest.raises(SystemExit):
+        launch(command)
+    assert message in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_a_folder_that_cannot_be_made_gets_a_message(launch, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="Name another folder"):
-        main(["lab", str(tmp_path / "file"), "--copy-only"])
-
-
-def test_an_unquoted_space_is_caught(capsys):
-    with pytest.raises(SystemExit):
-        main(["lab", "my", "course"])
-    assert "in quotes" in capsys.readouterr().err
+        launch("lab file --copy-only")

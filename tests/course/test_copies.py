@@ -1,0 +1,127 @@
+import subprocess
+
+import nbformat
+import pytest
+from catalog import NOTEBOOKS, ROOT, cells
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from ssplsa_course import copies
+from ssplsa_course.copies import copy_lessons
+
+OWN, NEW, NEWER = "01_a.ipynb", "01_a_new.ipynb", "01_a_new2.ipynb"
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def test_a_copy_has_no_guards_and_no_outputs_and_its_quizzes_are_read_only(tmp_path):
+    copy_lessons(tmp_path)
+    for name in NOTEBOOKS:
+        copy, guards, quizzes = read(tmp_path / f"{name}.ipynb"), cells(name, tag="guard"), cells(name, tag="quiz")
+        nbformat.validate(copy)
+        assert [cell.source for cell in copy.cells] == [cell.source for cell in cells(name) if cell not in guards]
+        assert not any(cell.get("outputs") for cell in copy.cells)
+        locked = [cell for cell in copy.cells if cell.metadata.get("editable") is False]
+        assert {quiz.source for quiz in quizzes} <= {cell.source for cell in locked}
+        assert all(cell.cell_type == "markdown" for cell in locked)
+
+
+def test_the_first_releases_untouched_copies_are_replaced(tmp_path):
+    names = [f"{path.stem}.ipynb" for path in sorted((ROOT / "tests/released/13a91de").iterdir())]
+    for name in names:
+        shown = subprocess.run(["git", "show", f"13a91de:notebooks/{name}"], cwd=ROOT, capture_output=True)
+        if shown.returncode:
+            pytest.skip("This checkout lacks the release's history.")
+        (tmp_path / name).write_bytes(shown.stdout)
+    delivery = copy_lessons(tmp_path)
+    assert delivery.updated == names and not delivery.beside
+
+
+class Course:
+    """A course of one lesson, and a student's folder that holds its first edition."""
+
+    def __init__(self, root):
+        self.source, self.folder = root / "source", root / "mine"
+        self.source.mkdir()
+
+    def publish(self, edition):
+        nbformat.write(new_notebook(cells=[new_markdown_cell(edition), new_code_cell("1 + 1")]), self.source / OWN)
+        return copy_lessons(self.folder)
+
+    def change(self, name, edit):
+        edit((notebook := read(self.folder / name)).cells)
+        nbformat.write(notebook, self.folder / name)
+        return (self.folder / name).read_bytes()
+
+    def editions(self):
+        return {path.name: read(path).cells[0].source for path in self.folder.glob("*.ipynb")}
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    course = Course(tmp_path)
+    monkeypatch.setattr(copies, "files", lambda package: course.source)
+    course.publish("first")
+    return course
+
+
+def run_through(cells):
+    cells[1].update(execution_count=1, outputs=[new_output("stream", text="2")], metadata={"trusted": True})
+    cells.append(new_code_cell(""))
+
+
+def answer(cells):
+    cells[1].source += " + 1"
+
+
+def test_a_copy_that_was_only_run_keeps_its_outputs_until_there_is_a_newer_lesson(course):
+    saved = course.change(OWN, run_through)
+    assert not course.publish("first").updated and (course.folder / OWN).read_bytes() == saved
+    assert "replaced by newer ones: 1." in str(course.publish("second"))
+    assert course.editions() == {OWN: "second"}
+
+
+@pytest.mark.parametrize("edit", [answer, list.pop, list.reverse, lambda cells: cells.append(new_code_cell("note"))])
+def test_an_edited_copy_stays_and_the_newer_lesson_goes_beside_it_once(course, edit):
+    saved = course.change(OWN, edit)
+    assert not course.publish("first").beside
+    assert f"You edited {OWN}, so it stays as it is. The newer lesson is beside it: {NEW}" in str(
+        course.publish("second")
+    )
+    assert not course.publish("second").beside
+    assert (course.folder / OWN).read_bytes() == saved
+    assert course.editions().keys() == {OWN, NEW} and course.editions()[NEW] == "second"
+
+
+def test_the_lesson_beside_is_updated_until_it_is_edited_too(course):
+    course.change(OWN, answer)
+    course.publish("second")
+    assert course.publish("third").beside == {OWN: NEW}
+    saved = course.change(NEW, answer)
+    assert not course.publish("third").beside
+    assert course.publish("fourth").beside == {OWN: NEWER}
+    assert course.editions() == {OWN: "first", NEW: "third", NEWER: "fourth"}
+    assert (course.folder / NEW).read_bytes() == saved
+
+
+def test_a_lesson_beside_that_is_deleted_stays_away_but_a_renamed_copy_is_replaced(course):
+    course.change(OWN, answer)
+    course.publish("second")
+    (course.folder / NEW).unlink()
+    assert not course.publish("second").beside
+    (course.folder / OWN).rename(course.folder / "old.ipynb")
+    course.publish("second")
+    assert course.editions() == {"old.ipynb": "first", OWN: "second"}
+
+
+@pytest.mark.parametrize("content", [b"", b"my work", b"\xff\xfe\x00", b"[]", b"{}", b'{"cells": [], "metadata": 1}'])
+def test_a_file_that_is_no_notebook_stays_too(course, content):
+    (course.folder / OWN).write_bytes(content)
+    assert course.publish("second").beside == {OWN: NEW} and (course.folder / OWN).read_bytes() == content
+
+
+def test_the_courses_own_notebooks_are_left_alone(course):
+    before = (course.source / OWN).read_bytes()
+    copy_lessons(course.source)
+    assert [path.read_bytes() for path in course.source.iterdir()] == [before]
