@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
+from ssplsa_core.corpora.source import Options
+from ssplsa_core.corpora.words import fold, split_words
 from ssplsa_core.labels import UNLABELED
 
-
-def fold(text: str) -> str:
-    """One spelling for a word, whatever its letter case and however its accents were typed."""
-    return unicodedata.normalize("NFC", text.lower())
+word_counter = partial(CountVectorizer, preprocessor=fold, tokenizer=split_words, token_pattern=None, dtype=np.int32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +55,7 @@ class Corpus:
     texts: NDArray | None = None
     source: Path | None = None
     row_numbers: NDArray[np.intp] | None = None
-    read_options: Any = None  # how to read `source` again
+    read_options: Options = Options()  # how to read `source` again
 
     @classmethod
     def from_texts(
@@ -71,7 +69,7 @@ class Corpus:
         """Count the words of `texts`, leaving out stop words and words in under `min_df` documents."""
         if len(texts) != len(labels):
             raise ValueError(f"Got {len(texts)} texts and {len(labels)} labels. Give None for a missing label.")
-        vectorizer = CountVectorizer(preprocessor=fold, stop_words=stop_words, min_df=min_df, dtype=np.int32)
+        vectorizer = word_counter(stop_words=stop_words, min_df=min_df)
         counts = csr_array(vectorizer.fit_transform(texts))
         counts.sort_indices()
         class_names = sorted({label for label in labels if label is not None})
@@ -88,8 +86,7 @@ class Corpus:
         """New texts as rows over this corpus's vocabulary; other words are ignored."""
         if isinstance(texts, str):
             raise TypeError("count takes a list of texts. For one text, write count([text]).")
-        vectorizer = CountVectorizer(preprocessor=fold, vocabulary=self.vocabulary, dtype=np.int32)
-        return csr_array(vectorizer.transform(texts))
+        return csr_array(word_counter(vocabulary=self.vocabulary).transform(texts))
 
     def take(self, rows: ArrayLike) -> Corpus:
         """The documents at `rows` (indices or a mask), over the same vocabulary and classes."""

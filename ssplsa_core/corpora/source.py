@@ -1,25 +1,57 @@
-"""What the readers of files and folders share: their result, their limits and their wording."""
+"""What the readers of files and folders share: their options, their result, their limits and their wording."""
 
+import codecs
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO, TypeVar
+from typing import Literal, NamedTuple
+
+import webencodings
+
+from ssplsa_core.corpora.names import class_key
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 500_000
 
-Item = TypeVar("Item")
+
+class Options(NamedTuple):
+    """What the user said about the file, as `read_corpus` describes it."""
+
+    text: str | None = None
+    label: str | Literal[False] | None = None
+    encoding: str = "utf-8"
+    sheet: str | None = None
+    header_rows: int | None = None
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        return class_key(self.text or "text"), class_key(self.label or "label")
 
 
-class Documents(NamedTuple):
-    """Texts and their labels as typed, with what the summary should say of how they were read."""
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    place: str  # as a message names it: "line 7", "sport/a.txt"
+    cells: list[str]
+    uses_quotes: bool = False
 
-    texts: list[str]
-    labels: list[str]
-    places: Sequence[str]  # where to find each document: "line 7", "sport/a.txt"
-    notes: list[str]
-    row_numbers: Sequence[int]
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        """How many cells there are, up to the last one that is filled."""
+        return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1].strip()), 0)
+
+
+class Table(NamedTuple):
+    name: str
+    rows: list[Row]  # all but the empty ones
+    header: Row
+    body: list[Row]  # the documents
+    notes: list[str]  # what the summary should say of how they were read
+
+    def values(self, column: int) -> list[str]:
+        return [row.cell(column) for row in self.body]
 
 
 def check_size(path: Path, n_bytes: int = 0, n_rows: int = 0) -> None:
@@ -29,35 +61,33 @@ def check_size(path: Path, n_bytes: int = 0, n_rows: int = 0) -> None:
         raise ValueError(f"{path.name} holds more than the limit of {MAX_ROWS:,} rows or files. Read a sample of it.")
 
 
-def within_limit(path: Path, rows: Iterable[Item]) -> list[Item]:
+def within_limit(path: Path, rows: Iterable[Row]) -> list[Row]:
     """The header and the rows below it, reading no further than the limit."""
     taken = list(islice(rows, MAX_ROWS + 2))
     check_size(path, n_rows=len(taken) - 1)
     return taken
 
 
-@contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
-    """The file past any byte-order mark, with a wrong encoding explained."""
-    is_utf8 = encoding.lower().replace("_", "-") in ("utf-8", "utf8")
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    """The file's lines, in the encoding of its byte-order mark if it has one, and else in `encoding`."""
     try:
-        with path.open(encoding="utf-8-sig" if is_utf8 else encoding) as file:
-            yield file
-    except UnicodeError:
+        with path.open("rb") as file:
+            named = webencodings.Encoding(encoding, codecs.lookup(encoding))
+            encoding = webencodings.decode(file.read(3), named, errors="ignore")[1].codec_info.name
+        with path.open(encoding=encoding) as lines:
+            yield lines.readline().removeprefix("\ufeff")
+            yield from lines
+    except (UnicodeError, LookupError):
         raise ValueError(
             f'{path} is not {encoding.upper()} text. Either save it again as UTF-8 (in Excel: "CSV UTF-8"), or name '
-            'its encoding: encoding="cp1252" (Western), "cp1250" (Hungarian), "cp1253" (Greek) or "utf-16".'
+            'its encoding: encoding="cp1252" (Western), "cp1250" (Hungarian), "cp1253" (Greek) or "utf-8".'
         ) from None
 
 
 def some(items: Sequence[str], most: int = 3) -> str:
-    """The first few items.
-
-    >>> some(["a", "b", "c", "d", "e"])
-    'a, b, c and 2 more'
-    """
+    """The first few items, as in "a, b, c and 2 more"."""
     return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
-def quoted(cell: str) -> str:
-    return repr(cell if len(cell) <= 60 else cell[:59] + "…")
+def quoted(cell: str, most: int = 60) -> str:
+    return repr(cell if len(cell) <= most else cell[: most - 1] + "…")

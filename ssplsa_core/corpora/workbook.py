@@ -1,138 +1,102 @@
-"""A sheet of an xlsx workbook as a table."""
+"""A sheet of a workbook as a table."""
 
-import re
-import warnings
+import posixpath
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime, time
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import Any
-from zipfile import BadZipFile, ZipFile
-from zlib import error as BadCompression
+from xml.etree.ElementTree import ParseError, fromstring, iterparse
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from openpyxl import load_workbook
-from openpyxl.utils import get_column_letter, range_boundaries
-from openpyxl.utils.escape import unescape
+from openpyxl.utils import coordinate_to_tuple
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, load_workbook
 
-from ssplsa_core.corpora.columns import Table
-from ssplsa_core.corpora.header import TOP_ROWS, Row, Wanted, find_header
+from ssplsa_core.corpora.header import TOP_ROWS, find_header, under_header
 from ssplsa_core.corpora.names import class_key
-from ssplsa_core.corpora.source import check_size, quoted, some, within_limit
+from ssplsa_core.corpora.source import Options, Row, Table, check_size, some, within_limit
 
-Sheet = Any  # openpyxl has no type annotations
-Formulas = dict[tuple[int, int], str]  # by row and column
-Merges = dict[int, dict[int, int]]  # by row and then column: the row that holds the value
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+MAX_CELLS = 30_000_000  # in the rectangle around the filled ones, which calamine holds whole
 
 
-def read_workbook(path: Path, wanted: Wanted, sheet: str | None) -> Table:
+def read_workbook(path: Path, options: Options) -> Table:
     """The rows of the sheet so named, or of the only one that fits."""
-    with _damage_explained(path):
-        _check_unpacked(path)
-        with _sheets(path, computed=True) as sheets:
-            title, others = _choose_sheet(path, sheets, wanted, sheet)
-            failed = _failed_formulas(path, sheets[title])
-            rows = within_limit(path, _rows(sheets[title], failed, _merged_cells(sheets[title])))
-    notes = [f"Read the sheet {title!r} and not {some(others)}; sheet= names another."] if others else []
-    if failed:
-        cells = [f"{get_column_letter(column)}{row}" for row, column in failed]
-        notes.append(f"Formulas with an error or no saved result, read as typed: {some(cells)}.")
-    position = find_header(rows, wanted, is_grid=True).position
-    return Table(path.name, rows[:position], rows[position], rows[position + 1 :], notes)
-
-
-@contextmanager
-def _damage_explained(path: Path) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drop-downs, which we do not read
-            yield
-    except (BadZipFile, BadCompression, KeyError, SyntaxError) as error:
+        if is_zipfile(path):
+            with ZipFile(path) as archive:
+                check_size(path.with_name(f"{path.name}, unpacked,"), sum(part.file_size for part in archive.filelist))
+        with path.open("rb") as file, load_workbook(file) as book:
+            sheet, others = _choose_sheet(path, book, options)
+        rows = {row.number: row for row in within_limit(path, _rows(sheet))}
+        failed = dict(_failed_cells(path, sheet.name))
+    except (CalamineError, BadZipFile, KeyError, ParseError) as error:
         raise ValueError(
-            f"{path.name} is damaged, has a password, or is not an xlsx workbook. "
-            "Open it in a spreadsheet and save it again as .xlsx."
-        ) from error
+            f"{path.name} is damaged, has a password or a stray cell far from the table, or is not an "
+            f"{path.suffix[1:].lower()} workbook ({error}). Copy the table to a new workbook and save that as .xlsx."
+        ) from None
+    for place, typed in failed.items():
+        number, column = coordinate_to_tuple(place)
+        _put(rows.setdefault(number, Row(number, f"row {number}", [])), column - 1, typed)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:  # a label may be typed once for several rows
+        for number in rows.keys() & range(top + 2, bottom + 2) if top + 1 in rows else []:
+            _put(rows[number], column, rows[top + 1].cell(column))
+    grid = sorted(rows.values())
+    table = under_header(path.name, grid, find_header(grid, options, is_grid=True).position, options.header_rows)
+    if sheet.merged_cell_ranges is None:
+        table.notes.append("In this format, a cell merged over several rows counts for the first only.")
+    if others:
+        table.notes.append(f"Read the sheet {sheet.name!r} and not {some(others)}; sheet= names another.")
+    if formulas := [place for place, typed in failed.items() if typed.startswith("=")]:
+        table.notes.append(f"Formulas with an error or no saved result, read as typed: {some(formulas)}.")
+    return table
 
 
-@contextmanager
-def _sheets(path: Path, *, computed: bool) -> Iterator[dict[str, Sheet]]:
-    with closing(load_workbook(path, read_only=True, data_only=computed)) as book:
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs record too small a size, which would cut rows off
-        yield {sheet.title: sheet for sheet in book.worksheets}
-
-
-def _sheet_sources(path: Path) -> Iterator[bytes]:
-    with ZipFile(path) as archive:
-        yield from (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
-
-
-def _check_unpacked(path: Path) -> None:
-    """Refuse before parsing, which takes a hundred times as long as unpacking."""
-    with ZipFile(path) as archive:
-        check_size(path.with_name(f"{path.name}, unpacked,"), sum(part.file_size for part in archive.infolist()))
-    for source in _sheet_sources(path):
-        check_size(path, n_rows=source.count(b"</c></row>") - TOP_ROWS)
-
-
-def _choose_sheet(path: Path, sheets: dict[str, Sheet], wanted: Wanted, asked: str | None) -> tuple[str, list[str]]:
-    """The title of the sheet to read, and the others that were passed over unasked."""
-    tops = {title: top for title, sheet in sheets.items() if (top := list(islice(_rows(sheet, {}, {}), TOP_ROWS)))}
-    if not tops:
+def _choose_sheet(path: Path, book: CalamineWorkbook, options: Options) -> tuple[CalamineSheet, list[str]]:
+    """The sheet to read, and the others that were passed over unasked."""
+    asked = [name for name in book.sheet_names if options.sheet is None or class_key(name) == class_key(options.sheet)]
+    tops = {sheet: top for sheet in map(book.get_sheet_by_name, asked) if (top := [*islice(_rows(sheet), TOP_ROWS)])}
+    if not tops and options.sheet is None:
         raise ValueError(f"{path.name} is empty.")
-    if asked is None:
-        found = [title for title, top in tops.items() if len(tops) == 1 or find_header(top, wanted).n_names]
-    else:
-        found = [title for title in tops if class_key(title) == class_key(asked)]
+    found = [sheet for sheet, top in tops.items() if len(tops) == 1 or find_header(top, options).n_names]
     if len(found) != 1:
-        problem = "has several sheets" if asked is None else f"has no data in a sheet called {asked!r}"
-        listed = some([quoted(title) for title in tops], 30)
-        raise ValueError(f'{path.name} {problem}. Choose from {listed}, as in sheet="NAME".')
-    return found[0], [quoted(title) for title in tops if asked is None and title != found[0]]
+        problem = "has several sheets" if tops else f"has no data in a sheet called {options.sheet!r}"
+        raise ValueError(f'{path.name} {problem}. Choose from {str(book.sheet_names)[1:-1]}, as in sheet="NAME".')
+    return found[0], [repr(sheet.name) for sheet in tops if sheet is not found[0]]
 
 
-def _rows(sheet: Sheet, failed: Formulas, merged: Merges) -> Iterator[Row]:
-    tops: dict[int, Row] = {}
-    for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-        cells = [_as_text(failed.get((number, column), value)) for column, value in enumerate(values, start=1)]
-        row = Row(f"row {number}", cells, number)
-        if not row.width:
-            continue
-        tops[number] = row
-        for column, top in merged.get(number, {}).items():
-            cells += [""] * (column - len(cells))
-            cells[column - 1] = tops.get(top, row).cell(column - 1)
-        del cells[row.width :]
-        yield row
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    if sheet.height * sheet.width > MAX_CELLS:
+        raise CalamineError(f"{sheet.name!r} spans {sheet.height:,} rows and {sheet.width:,} columns")
+    margin = [""] * (sheet.start or (0, 0))[1]  # calamine gives the empty rows above the data, but not the columns
+    for number, values in enumerate(sheet.iter_rows(), start=1):
+        if values.count("") < len(values):
+            row = Row(number, f"row {number}", [*margin, *map(_as_text, values)])
+            del row.cells[row.width :]
+            yield from [row] if row.cells else []
 
 
-def _merged_cells(sheet: Sheet) -> Merges:
-    """Where a cell covers several rows, as a label does that was typed once for them all."""
-    merged: Merges = {}
-    with sheet._get_source() as source:  # a read-only sheet has no public way to its merged cells
-        for cells in re.findall(rb'<mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', source.read()):
-            column, top, _, bottom = range_boundaries(cells.decode())
-            for number in range(top + 1, bottom + 1):
-                merged.setdefault(number, {})[column] = top
-    return merged
+def _put(row: Row, column: int, text: str) -> None:
+    row.cells.extend([""] * (column - len(row.cells)))
+    row.cells[column : column + 1] = [text]
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, str):
-        return unescape(value).replace("\r\n", "\n").replace("\r", "\n")
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return "" if value is None else str(value)
+    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    return text.removesuffix(".0") if isinstance(value, float) else text
 
 
-def _failed_formulas(path: Path, computed: Sheet) -> Formulas:
-    """The formulas that have no result. Most are texts that happen to begin with = or -."""
-    if not any(b"</f>" in source for source in _sheet_sources(path)):
-        return {}
-    with _sheets(path, computed=False) as sheets:
-        return {
-            (typed.row, typed.column): getattr(typed.value, "text", typed.value)  # an array formula is an object
-            for rows in zip(sheets[computed.title].iter_rows(), computed.iter_rows(), strict=True)
-            for typed, result in zip(*rows, strict=True)
-            if typed.data_type == "f" and (result.data_type == "e" or (result.data_type, result.value) == ("n", None))
-        }
+def _failed_cells(path: Path, title: str) -> Iterator[tuple[str, str]]:
+    """The errors and unsaved results of an xlsx sheet, which calamine leaves empty. Most are texts like "-so good"."""
+    if path.suffix.lower() not in (".xlsx", ".xlsm") or not is_zipfile(path):
+        return
+    with ZipFile(path) as archive:
+        sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        ids = [value for s in sheets if s.get("name") == title for key, value in s.items() if key.endswith("}id")]
+        parts = {link.get("Id"): link.attrib for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))}
+        source = archive.read(posixpath.join("/xl", parts[ids[0]]["Target"])[1:])
+    for _, cell in iterparse(BytesIO(source)) if b't="e"' in source or b"f>" in source else []:
+        if cell.tag.endswith("}c") and (place := cell.get("r")):
+            formula, result, kind = cell.findtext("{*}f"), cell.findtext("{*}v", ""), cell.get("t", "n")
+            if kind == "e" or (formula and kind == "n" and not result):
+                yield place, f"={formula}" if formula and result != "#N/A" else result
+            cell.clear()

@@ -73,14 +73,19 @@ def test_the_summary(tmp_path, capsys):
         "Documents in data.csv: 6",
         "Labeled: 4 ('sport' 3, 'money' 1)",
         "Vocabulary: 2 words (min_df=1)",
-        "- Fewer cells than the header, so the last ones count as empty: line 8.",
         "- Skipped above the header on line 2: 'Survey'.",
+        "- Fewer cells than the header, so the last ones count as empty: line 8.",
         "- Duplicate texts, kept: line 4.",
         "- Duplicate texts with another label, kept: line 5.",
         "- Empty texts, kept: line 6.",
         "- Texts with no word in the vocabulary, kept: line 7.",
         "- Classes with one example: 'money'.",
     ]
+
+
+def test_a_single_class_is_mentioned(tmp_path, capsys):
+    read_corpus(write(tmp_path, {"data.csv": "text,label\ngoal,sport\ncup,sport\n"}) / "data.csv")
+    assert capsys.readouterr().out.count("only one class") == 1
 
 
 @pytest.mark.parametrize(
@@ -103,6 +108,8 @@ def test_the_vocabulary(tmp_path, n_docs, options, vocabulary):
         ({"min_df": 9}, "No word.*min_df=9"),
         ({"min_df": 0.5}, "whole number"),
         ({"stop_words": "greek"}, "list of your own"),
+        ({"header_rows": 0}, "header_rows"),
+        ({"header_rows": 2}, "no documents"),
         ({"text": 0}, "name in quotes"),
         ({"sheet": "one"}, "not a workbook"),
     ],

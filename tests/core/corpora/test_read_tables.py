@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 import unicodedata
 from datetime import datetime
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.chart import BarChart
 
 from ssplsa_core import read_corpus
 from ssplsa_core.corpora import source
@@ -191,12 +193,122 @@ def test_an_unclear_table_is_refused(read, rows, options, message):
             read(content, name, **options)
 
 
-@pytest.mark.parametrize(("encoding", "text"), [("cp1250", "tűrő"), ("cp1253", "τιμές"), ("utf-16", "tűrő")])
+@pytest.mark.parametrize(("encoding", "text"), [("cp1250", "tűrő"), ("cp1253", "τιμές"), ("cp852", "tűrő")])
 def test_another_encoding(read, encoding, text):
     content = f"text,label\n{text},a\n".encode(encoding)
     with pytest.raises(ValueError, match="not UTF-8.*save it again.*encoding="):
         read(content)
     assert read(content, encoding=encoding) == [[text, "a"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250", "utf-16"])
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_names_the_encoding(read, saved_as, encoding):
+    content = "\ufeff" + as_csv([HEADER, *ROWS], delimiter="\t", lineterminator="\r\n")
+    assert read(content.encode(saved_as), "data.txt", encoding=encoding) == ROWS
+
+
+def test_an_unknown_encoding_gets_the_advice(read):
+    with pytest.raises(ValueError, match="not HUNGARIAN text.*cp1250"):
+        read(CLEAN, encoding="Hungarian")
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_MINIMAL])
+def test_a_remark_may_start_with_a_space(read, quoting):
+    rows = [["late goal here", " check this one later", "sport"], ["high prices", " and this one too", ""]]
+    content = "text,note,label\n" + as_csv(rows, quoting=quoting)
+    assert read(content) == [["late goal here", "sport"], ["high prices", ""]]
+
+
+def test_a_quoted_row_is_never_cut(read):
+    assert read('text,label\n"Rain"," wind and snow"\n') == [["Rain", "wind and snow"]]
+    with pytest.raises(ValueError, match="cut in two"):
+        read('text,label,note\nRain, then "wind" and snow,weather\n')
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Late goal, and the cup is won", "Prices rise", "Rain, wind, and snow; then sun"],
+        ["Great, thanks", "Too slow, sorry", "Fine, I suppose"],
+        ['"Great" film', '"Never closed, this one', "1,000 fans came"],
+        ["Good", "Bad", "Could be a little better"],
+        ["今天的比赛非常精彩好看", "银行提高了利率，股票下跌了"],
+        ["Only one text, alone"],
+    ],
+)
+def test_a_txt_file_with_a_text_a_line(read, capsys, lines):
+    assert read("\n\n".join(lines), "data.txt") == [[line, ""] for line in lines]
+    assert "each line is a text" in capsys.readouterr().out
+
+
+def test_a_txt_file_with_a_header_is_a_table(read):
+    assert read(CLEAN, "data.txt") == read(as_csv(LAYOUTS["other names"], delimiter=";"), "data.txt") == ROWS
+    for name in ("text", "review"):
+        assert read(f"{name}\nRain, wind and more rain\n", "data.txt") == [["Rain, wind and more rain", ""]]
+
+
+def test_a_csv_file_with_no_header_is_not_blamed_for_its_commas(read):
+    with pytest.raises(ValueError, match="which row is the header"):
+        read("Late goal, and the cup is won\nRain, wind, and snow\nPrices rise, and then they fall\n")
+
+
+@pytest.mark.parametrize(
+    "further",
+    [
+        [["What did you read today?", "Topic"], ['{"ImportId":"QID1_TEXT"}', '{"ImportId":"QID2"}']],
+        [["Open-Ended Response", "Response"]],
+    ],
+)
+def test_a_survey_s_further_headers_are_skipped(read, capsys, further):
+    rows = [["Q1", "Q2"], *further, *ROWS]
+    assert read(as_csv(rows)) == read(as_xlsx(data=rows), "data.xlsx", text="Q1", label="Q2") == ROWS
+    assert "Skipped as further rows of the header: line 2" in capsys.readouterr().out
+    assert read(as_csv(rows), text="Q1", label="Q2", header_rows=1) == [*further, *ROWS]
+
+
+@pytest.mark.parametrize("further", [["", "What did you read today?", "Topic"], ["Number", "Your story", "Topic"]])
+def test_a_row_that_looks_like_a_header_is_pointed_out(read, capsys, further):
+    rows = [["id", *HEADER], further, *([n, *row] for n, row in enumerate(ROWS))]
+    assert read(as_csv(rows)) == [further[1:], *ROWS]
+    assert "line 2, though it looks like a further header; header_rows=2" in capsys.readouterr().out
+    assert read(as_csv(rows), header_rows=2) == read(as_csv(rows[:1] + rows[2:])) == ROWS
+    assert "looks like" not in capsys.readouterr().out
+
+
+def test_a_long_column_name_can_be_pasted_back(read):
+    question = "In your own words,\nwhat's the one story from this week's news that you remember best, and why?"
+    content = as_csv([[*(f"Q{n}" for n in range(40)), question], *([""] * 40 + row[:1] for row in ROWS)])
+    with pytest.raises(ValueError) as refusal:
+        read(content)
+    pasted = re.search('"(In your.*)"', str(refusal.value))[1]
+    assert read(content, text=pasted) == [[text, ""] for text, _ in ROWS]
+
+
+def test_columns_are_told_apart_without_spaces(read):
+    rows = [
+        ["今天的比赛非常精彩好看", "体育"],
+        ["银行提高了利率，股票下跌了", "财经"],
+        ["球队在最后一分钟进球了", "体育"],
+    ]
+    assert read(as_csv([["评论内容", "类别"], *rows])) == rows
+
+
+@pytest.mark.parametrize("blank", ["NA", -1, "#N/A"])
+def test_a_placeholder_for_no_label(read, capsys, blank):
+    rows = [HEADER, *ROWS[:-1], [ROWS[-1][0], blank]]
+    for content, name in [(as_csv(rows), "data.csv"), (as_xlsx(data=rows), "data.xlsx")]:
+        assert read(content, name)[-1][1] == str(blank)
+        assert f"say unlabeled=['{blank}']" in capsys.readouterr().out
+        assert read(content, name, unlabeled=blank) == read(content, name, unlabeled=["?", str(blank).lower()]) == ROWS
+        assert "unlabeled=" not in capsys.readouterr().out
+
+
+def test_labels_that_label_false_ignores_are_mentioned(read, capsys):
+    assert read(CLEAN, label=False) == [[text, ""] for text, _ in ROWS]
+    assert "Ignored the column 'label' because of label=False" in capsys.readouterr().out
+    read("text,label\ngoal,\n", label=False)
+    assert "Ignored" not in capsys.readouterr().out
 
 
 def test_choosing_a_sheet(read, capsys):
@@ -227,6 +339,51 @@ def test_a_label_merged_over_several_rows(read):
     assert read(merged, "data.xlsx") == [["goal", "sport"], ["cup", "sport"], ["prices", ""]]
 
 
+def test_xml_with_a_namespace_prefix(read):
+    book, plain, prefixed = Workbook(), io.BytesIO(), io.BytesIO()
+    for row in [HEADER, ["goal", "sport"], ["=> so good"]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.create_chartsheet().add_chart(BarChart())
+    book.save(plain)
+    with ZipFile(plain) as before, ZipFile(prefixed, "w") as after:
+        for name in before.namelist():
+            part = before.read(name)
+            if name.startswith("xl/worksheets/"):
+                part = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", part).replace(b"xmlns=", b"xmlns:x=")
+            after.writestr(name, part)
+    assert read(prefixed.getvalue(), "data.xlsx") == [["goal", "sport"], ["=> so good", "sport"]]
+
+
+def test_styles_do_not_matter(read):
+    workbook = edited(as_xlsx(data=[HEADER, *ROWS, ["=> so good"]]), b"</fills>", b"<fill/></fills>")
+    assert read(workbook, "data.xlsx") == [*ROWS, ["=> so good", ""]]
+
+
+@pytest.mark.parametrize(("error", "expected"), [("#N/A", "#N/A"), ("#NAME?", "=-good")])
+def test_a_formula_that_failed(read, error, expected):
+    cell = f'<c r="B2" t="e"><f>-good</f><v>{error}</v>'.encode()
+    workbook = edited(as_xlsx(data=[HEADER, ["goal", "=1"]]), b'<c r="B2"><f>1</f><v />', cell)
+    assert read(workbook, "data.xlsx") == [["goal", expected]]
+
+
+def test_a_stray_cell_far_from_the_table(read):
+    stray = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    with pytest.raises(ValueError, match="stray cell"):
+        read(edited(as_xlsx(data=[HEADER, *ROWS]), b"</sheetData>", stray), "data.xlsx")
+
+
+def test_an_open_document_spreadsheet(read):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in [HEADER, *ROWS])
+    file = io.BytesIO()
+    with ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="data">{rows}</table:table>')
+    assert read(file.getvalue(), "data.ods") == ROWS
+
+
 def test_a_sheet_that_understates_its_size(read):
     assert read(edited(as_xlsx(data=[HEADER, *ROWS]), b'ref="A1:B6"', b'ref="A1:A2"'), "data.xlsx") == ROWS
 
@@ -235,7 +392,7 @@ def test_files_of_another_kind(read):
     with pytest.raises(ValueError, match="not an xlsx workbook"):
         read(CLEAN, "data.xlsx")
     with pytest.raises(ValueError, match="Save it as .xlsx"):
-        read(CLEAN, "data.ods")
+        read(CLEAN, "data.numbers")
 
 
 def test_the_limit_on_rows(read, monkeypatch):

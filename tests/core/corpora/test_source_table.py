@@ -46,6 +46,13 @@ def test_a_line_that_names_the_separator_is_no_row(tmp_path):
     assert corpus.row_numbers.tolist() == [3]
 
 
+def test_a_list_of_texts_has_no_header(tmp_path):
+    (tmp_path / "data.txt").write_text("Late goal, at last\n\nHigh prices\n")
+    corpus = read_corpus(tmp_path / "data.txt")
+    assert source_table(corpus) == ([["Late goal, at last"], [""], ["High prices"]], 0)
+    assert corpus.row_numbers.tolist() == [1, 3]
+
+
 def test_a_folder_is_a_table_of_its_files(tmp_path):
     (tmp_path / "sport").mkdir()
     (tmp_path / "sport" / "a.txt").write_text("Late goal")
