@@ -140,7 +140,7 @@ weights_exercise = Exercise(
             counts, labels, 1
         ),
         "Those are the ratios themselves. It takes their logarithms to turn a product into a sum.": (
-            lambda counts, labels, smoothing: tuple(map(np.exp, my_word_weights(counts, labels, smoothing)))
+            lambda *given: [np.exp(np.asarray(part)) for part in my_word_weights(*given)]
         ),
         "You smoothed the counts but not their total, so P(w|y) no longer sums to 1.": partial(
             _wrong_denominator, words_smoothed=0

@@ -3,6 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from scipy.special import logsumexp, softmax
 from sklearn.naive_bayes import MultinomialNB
 
@@ -119,14 +120,4 @@ WRONG = [
     (weights_exercise, lambda counts, labels, amount: weights_by_loops(counts, 1 - labels, amount), "sign"),
     (weights_exercise, lambda *given: (weights_by_loops(*given)[0], 0), "empty document"),
 ]
-
-
-@pytest.mark.parametrize(("exercise", "answer"), RIGHT)
-def test_a_right_answer_in_another_style_passes(exercise, answer):
-    assert exercise.judge(answer).outcome == "correct"
-
-
-@pytest.mark.parametrize(("exercise", "answer", "advice"), WRONG)
-def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
-    outcome, message = exercise.judge(answer)
-    assert outcome == "not yet" and advice in message
+test_a_right_answer_passes, test_a_mistake_gets_advice_that_fits = attempt_tests(RIGHT, WRONG)

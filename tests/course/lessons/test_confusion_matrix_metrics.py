@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
@@ -104,14 +105,4 @@ WRONG = [
     (moving_exercise, lambda matrix, shares: precisions(shares[:, None] * matrix), "old class sizes"),
     (moving_exercise, lambda matrix, shares: precisions(shares * matrix / matrix.sum(axis=1)[:, None]), "no effect"),
 ]
-
-
-@pytest.mark.parametrize(("exercise", "answer"), RIGHT)
-def test_a_right_answer_in_another_style_passes(exercise, answer):
-    assert exercise.judge(answer).outcome == "correct"
-
-
-@pytest.mark.parametrize(("exercise", "answer", "advice"), WRONG)
-def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
-    outcome, message = exercise.judge(answer)
-    assert outcome == "not yet" and advice in message
+test_a_right_answer_passes, test_a_mistake_gets_advice_that_fits = attempt_tests(RIGHT, WRONG)

@@ -4,6 +4,7 @@ from statistics import multimode
 
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
@@ -93,17 +94,7 @@ WRONG = [
     (tuning_exercise, lambda right, fold: tuned_by_example(right, np.arange(len(fold))), "expected"),
     (tuning_exercise, lambda right, fold: tuned_by_example(right, fold == 0), "expected"),
 ]
-
-
-@pytest.mark.parametrize(("exercise", "answer"), RIGHT)
-def test_a_right_answer_in_another_style_passes(exercise, answer):
-    assert exercise.judge(answer).outcome == "correct"
-
-
-@pytest.mark.parametrize(("exercise", "answer", "advice"), WRONG)
-def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
-    outcome, message = exercise.judge(answer)
-    assert outcome == "not yet" and advice in message
+test_a_right_answer_passes, test_a_mistake_gets_advice_that_fits = attempt_tests(RIGHT, WRONG)
 
 
 def test_the_inputs_are_small_enough_to_check_on_paper():
