@@ -25,12 +25,12 @@ MAX_SHARDS = 2  # each one costs a copy of P(w|α)
 Result = TypeVar("Result")
 
 
-_libraries = cache(ThreadpoolController)
+thread_pools = cache(ThreadpoolController)
 
 
 def one_thread_allowed() -> bool:
     """As in joblib's workers, which fill the cores already, or under `threadpool_limits(1)`."""
-    return os.environ.get("OMP_NUM_THREADS") == "1" or any(pool["num_threads"] == 1 for pool in _libraries().info())
+    return os.environ.get("OMP_NUM_THREADS") == "1" or any(pool["num_threads"] == 1 for pool in thread_pools().info())
 
 
 class Block(NamedTuple):
