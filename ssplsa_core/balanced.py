@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize as unit_length
 
-from ssplsa_core.blocks import Documents
+from ssplsa_core.blocks import Documents, thread_pools
 from ssplsa_core.checks import by_name, check_prior
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.em import normalize
@@ -96,8 +96,7 @@ class BalancedPLSA(AspectClassifier):
         counts = level_counts(self._new_counts(X))
         mixtures = self._fold_leveled(counts)
         from_plsa = normalize(self._sharpened(mixtures) * self.class_scales_)
-        from_head = self.head_.predict_proba(self._head_features(counts, mixtures))
-        return flush(normalize(from_head * (from_plsa + 0.001) ** self._trust), counts.dtype)
+        return flush(self._with_head(from_plsa, self._head_features(counts, mixtures)), counts.dtype)
 
     def fold_in(self, X: ArrayLike) -> NDArray:
         """P(α|x) of each document, from its leveled counts."""
@@ -116,12 +115,7 @@ class BalancedPLSA(AspectClassifier):
         counts = level_counts(counts)
         documents, codes = self._start_supervised(counts, y, START_ITERATIONS)
         labeled, n_classes = codes != UNLABELED, len(self.classes_)
-        self.class_prior_ = normalize(self._prior_weights(codes[labeled])[None])[0]
-        self._labeled = counts[labeled], codes[labeled]
-        self._common_words = np.argsort(-np.bincount(counts.indices, minlength=1), kind="stable")[:HEAD_WORDS]
-        labels_per_class = labeled.sum() / n_classes
-        self._trust = TRUST / np.sqrt(labels_per_class)
-        firmness = labels_per_class / (labels_per_class + 1)  # a prior from few labels is only a rough guide
+        firmness = self._read_labels(counts, codes)
         log_likelihood = np.nan
         while True:
             self.aspect_given_doc_ = fold_in(documents, self.word_given_aspect_, FOLDING_STEPS)
@@ -132,10 +126,28 @@ class BalancedPLSA(AspectClassifier):
             guesses[labeled] = one_hot(codes[labeled], n_classes)
             log_likelihood = self._step(documents, guesses @ self.class_given_aspect_.T).log_likelihood
 
+    def _read_labels(self, counts: csr_array, codes: NDArray, *views: NDArray) -> float:
+        """Set the prior, keep what the head needs, and return the firmness: few labels are only a rough guide."""
+        labeled = codes != UNLABELED
+        self.class_prior_ = normalize(self._prior_weights(codes[labeled])[None])[0]
+        self._labeled = counts[labeled], codes[labeled], *(view[labeled] for view in views)
+        self._common_words = np.argsort(-np.bincount(counts.indices, minlength=1), kind="stable")[:HEAD_WORDS]
+        labels_per_class = labeled.sum() / len(self.classes_)
+        self._trust = TRUST / np.sqrt(max(labels_per_class, 1))
+        return labels_per_class / (labels_per_class + 1)
+
+    def _with_head(self, from_plsa: NDArray, features: csr_array) -> NDArray:
+        if self.head_ is None:
+            return from_plsa
+        return normalize(self.head_.predict_proba(features) * (from_plsa + 0.001) ** self._trust)
+
     def _finish(self) -> None:
-        counts, codes = self._labeled
-        features = self._head_features(counts, self._fold_leveled(counts))
-        self.head_ = LogisticRegression(C=HEAD_C, class_weight="balanced", max_iter=1000).fit(features, codes)
+        counts, codes, *views = self._labeled
+        self.head_ = None
+        if len(set(codes)) == len(self.classes_):  # in TwoViewPLSA, a class may have no label
+            features = self._head_features(counts, self._fold_leveled(counts), *views)
+            with thread_pools().limit(limits=1):  # on so small a problem, threads only wait for each other
+                self.head_ = LogisticRegression(C=HEAD_C, class_weight="balanced", max_iter=1000).fit(features, codes)
 
     def _fold_leveled(self, counts: csr_array) -> NDArray:
         return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_, FOLDING_STEPS)
@@ -143,9 +155,9 @@ class BalancedPLSA(AspectClassifier):
     def _sharpened(self, mixtures: NDArray) -> NDArray:
         return normalize((self._class_given_doc(mixtures).astype(np.float64) + 1e-6) ** POWER)
 
-    def _head_features(self, counts: csr_array, mixtures: NDArray) -> csr_array:
-        aspects = csr_array(ASPECT_FEATURE_WEIGHT * np.sqrt(mixtures))
-        return hstack([unit_length(counts[:, self._common_words]), aspects], format="csr", dtype=np.float64)
+    def _head_features(self, counts: csr_array, mixtures: NDArray, *views: NDArray) -> csr_array:
+        dense = csr_array(np.hstack([ASPECT_FEATURE_WEIGHT * np.sqrt(mixtures), *views]))
+        return hstack([unit_length(counts[:, self._common_words]), dense], format="csr", dtype=np.float64)
 
     def _prior_weights(self, codes: NDArray) -> NDArray:
         if self.class_prior is None:
