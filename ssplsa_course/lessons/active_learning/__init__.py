@@ -3,17 +3,16 @@
 from ssplsa_course.kit.plotting import show
 from ssplsa_course.lessons.active_learning import figures
 from ssplsa_course.lessons.active_learning.exercises import (
-    batch_exercise,
     late_entropy_exercise,
     race,
     strategy_exercise,
+    varied_batch_exercise,
 )
 from ssplsa_course.lessons.active_learning.explorers import queries_explorer, small_task
 from ssplsa_course.lessons.active_learning.oracle import OracleGame
 
 __all__ = [
     "OracleGame",
-    "batch_exercise",
     "figures",
     "late_entropy_exercise",
     "queries_explorer",
@@ -21,4 +20,5 @@ __all__ = [
     "show",
     "small_task",
     "strategy_exercise",
+    "varied_batch_exercise",
 ]

@@ -1,14 +1,224 @@
 """Exercises for the lesson on active learning."""
 
+from typing import Any
+
 import numpy as np
 
 from ssplsa_core.active import class_entropy, top_two_margin, vote_entropy
 from ssplsa_core.experiments.results import paired_difference
+from ssplsa_course.kit.comparing import plain
 from ssplsa_course.kit.exercise import Case, Exercise, Function, Verdict
 from ssplsa_course.kit.plotting import show, spread_figure
+from ssplsa_course.kit.trials import Trial
 from ssplsa_course.lessons.active_learning.explorers import BUDGET, learning_curve, small_task
 
 
+def my_varied_batch(scores: np.ndarray, similarity: np.ndarray, n: int, limit: float) -> np.ndarray:
+    batch: list[int] = []
+    for candidate in np.argsort(-scores):
+        if len(batch) < n and all(similarity[candidate, taken] <= limit for taken in batch):
+            batch.append(candidate)
+    return np.array(batch)
+
+
+def _similarity(n_docs: int, *alike: tuple[int, int, float]) -> np.ndarray:
+    table = np.where(np.eye(n_docs), 1, 0.1)
+    for one, other, value in alike:
+        table[one, other] = table[other, one] = value
+    return table
+
+
+def _varied_cases() -> list[Case]:
+    return [
+        (np.array([0.5, 0.9, 0.8]), _similarity(3, (1, 2, 0.9)), 2, 0.7),
+        (np.array([-0.1, -0.2, -0.3]), _similarity(3, (0, 1, 0.9), (1, 2, 0.9), (0, 2, 0.75)), 3, 0.8),
+        (np.array([0.5, 0.3, 0.9, 0.7, 0.2]), _similarity(5, (2, 0, 0.6)), 3, 0.5),
+    ]
+
+
+def _against_the_last_only(scores: np.ndarray, similarity: np.ndarray, n: int, limit: float) -> np.ndarray:
+    batch: list[int] = []
+    for candidate in np.argsort(-scores):
+        if not batch or similarity[candidate, batch[-1]] <= limit:
+            batch.append(candidate)
+    return np.array(batch[:n])
+
+
+def _against_every_higher_score(scores: np.ndarray, similarity: np.ndarray, n: int, limit: float) -> np.ndarray:
+    ranked = np.argsort(-scores)
+    return np.array([row for row in ranked if not np.any(similarity[row, scores > scores[row]] > limit)][:n])
+
+
+def _among_the_top_only(scores: np.ndarray, similarity: np.ndarray, n: int, limit: float) -> np.ndarray:
+    batch = my_varied_batch(scores, similarity, n, limit)
+    return batch[np.isin(batch, np.argsort(-scores)[:n])]
+
+
+varied_batch_exercise = Exercise(
+    my_varied_batch,
+    _varied_cases,
+    "Loop over `np.argsort(-scores)`, and keep a list of the documents taken. Compare each candidate with all of them.",
+    {
+        "Those are simply the highest scores, near copies included.": (
+            lambda scores, similarity, n, limit: np.argsort(-scores)[:n]
+        ),
+        "You start from the lowest score. The highest goes first.": lambda scores, *rest: my_varied_batch(
+            -scores, *rest
+        ),
+        "You compare with the last document taken. A candidate must differ from all of them.": _against_the_last_only,
+        "A document that you skipped blocks others. Only those in the batch should.": _against_every_higher_score,
+        "You looked at only n candidates. After a skip, go on down the list to fill the batch.": _among_the_top_only,
+        "Your batch is too long. Stop when it holds n documents.": (
+            lambda scores, similarity, n, limit: my_varied_batch(scores, similarity, len(scores), limit)
+        ),
+        "The right documents, but not in the order in which they were taken.": (
+            lambda *case: np.sort(my_varied_batch(*case))
+        ),
+    },
+)
+
+
+def my_late_entropy(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
+    shares = (guesses[-last:, :, None] == np.arange(n_classes)).mean(axis=0)
+    return -(shares * np.log(np.where(shares > 0, shares, 1))).sum(axis=1)
+
+
+def _vote_cases() -> list[Case]:
+    return [
+        (np.array([[1, 0], [1, 1], [0, 0], [0, 1]]), 2, 2),  # one document settles, and one wavers
+        (np.array([[2, 0, 1], [0, 0, 2], [1, 0, 2], [2, 1, 0], [2, 0, 1]]), 4, 3),
+        (np.array([[0, 2], [1, 2], [1, 0]]), 3, 5),
+    ]
+
+
+def _tally(guesses: np.ndarray, n_classes: int) -> np.ndarray:
+    return np.eye(n_classes)[guesses].sum(axis=0)
+
+
+def _with_every_iteration(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
+    return vote_entropy(_tally(guesses, n_classes))
+
+
+def _divided_by_last(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
+    return class_entropy(_tally(guesses[-last:], n_classes) / last)
+
+
+def _with_log_of_zero(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
+    shares = np.eye(n_classes)[guesses[-last:]].mean(axis=0)
+    return -(shares * np.log(shares)).sum(axis=1)
+
+
+late_entropy_exercise = Exercise(
+    my_late_entropy,
+    _vote_cases,
+    "Slice off the late rows, and find each class's share of their votes. Keep the zeros away from the logarithm.",
+    {
+        "You counted every iteration. Only the last ones vote.": _with_every_iteration,
+        "You counted the first iterations. The last ones vote.": (
+            lambda guesses, n_classes, last: my_late_entropy(guesses[:last], n_classes, last)
+        ),
+        "A class with no votes gave you NaN. It should add 0 to the sum.": _with_log_of_zero,
+        "You divided by `last`, but there may have been fewer iterations than that.": _divided_by_last,
+        "The sign is wrong. Entropy is minus the sum, and never negative.": lambda *case: -my_late_entropy(*case),
+        "You took the entropy of the counts. Divide them by the number of votes first.": (
+            lambda guesses, n_classes, last: class_entropy(_tally(guesses[-last:], n_classes))
+        ),
+        "That is in bits. Use the natural logarithm.": (
+            lambda guesses, n_classes, last: my_late_entropy(guesses, n_classes, last) / np.log(2)
+        ),
+    },
+)
+
+
+def my_strategy(probabilities: np.ndarray) -> np.ndarray:
+    # One idea among many: close calls first, with a head start for classes that are seldom predicted.
+    ranked, predicted = np.sort(probabilities, axis=1), probabilities.argmax(axis=1)
+    closeness = 1 - (ranked[:, -1] - ranked[:, -2])
+    return closeness / np.bincount(predicted)[predicted] ** 0.1
+
+
+def _pool_cases() -> list[Case]:
+    """Pools whose first document is certain, and whose second is a dead heat."""
+    pools = [
+        [[1, 0], [0.5, 0.5], [0.2, 0.8]],
+        [[1, 0, 0], [0.5, 0.5, 0], [0.2, 0.1, 0.7], [0.3, 0.4, 0.3]],
+        [[0, 0, 0, 1], [0, 0.5, 0, 0.5], [0.7, 0.1, 0.1, 0.1], [0.25, 0.25, 0.25, 0.25], [0.1, 0.6, 0.3, 0]],
+    ]
+    return [(np.array(pool),) for pool in pools]
+
+
+NOT_ONE_EACH = "Return one number for each row: an array of shape (documents,)."
+NOT_FINITE = "A score is NaN or infinite. Some probabilities are exactly 0, and some are exactly equal."
+BACKWARD = "A dead heat must score higher than a certainty, since the highest score is asked first."
+KEPT = "Your strategy keeps the contract. Only a race can say whether it is any good."
+
+
+class StrategyExercise(Exercise):
+    """An exercise with many right answers: any function that keeps the contract passes."""
+
+    def judge(self, attempt: Function) -> Verdict:
+        verdict = super().judge(attempt)
+        return verdict._replace(message=KEPT) if verdict.outcome == "correct" else verdict
+
+    def _fault(self, attempt: Function, trials: list[Trial], expected: list[Any]) -> str | None:
+        if any(trial.error is not None for trial in trials):
+            return super()._fault(attempt, trials, expected)
+        for trial, (probabilities,) in zip(trials, self.cases(), strict=True):
+            if breach := _breach(trial.result, len(probabilities)):
+                return breach
+        return None
+
+
+def _breach(result: Any, n_docs: int) -> str | None:
+    try:
+        scores = np.asarray(plain(result), dtype=float)
+    except Exception:  # a result can be any object
+        return NOT_ONE_EACH
+    if scores.shape != (n_docs,):
+        return NOT_ONE_EACH
+    if not np.isfinite(scores).all():
+        return NOT_FINITE
+    certain, dead_heat = scores[:2]
+    return BACKWARD if dead_heat <= certain else None
+
+
+strategy_exercise = StrategyExercise(
+    my_strategy,
+    _pool_cases,
+    "Start with 1 minus the highest probability. Then use the whole pool: which classes are seldom predicted?",
+    {
+        NOT_ONE_EACH: lambda probabilities: 1 - probabilities.max(axis=0),
+        NOT_FINITE: lambda probabilities: -(probabilities * np.log(probabilities)).sum(axis=1),
+        BACKWARD: lambda probabilities: -top_two_margin(probabilities),
+    },
+)
+
+
+def race(strategy: Function, final: bool = False, n_seeds: int = 5) -> None:
+    """Race a strategy on the explorer's problem: on its validation stories, or on its test stories if `final`."""
+    if strategy_exercise.judge(strategy).outcome != "correct":
+        print("The race starts once the check passes.")
+        return
+    tasks = [small_task(0.01, seed, final) for seed in range(n_seeds)]
+    rivals = ("random", "top_two_margin")
+    runners: dict[str, str | Function] = {name: name for name in rivals}
+    runners["yours"] = strategy
+    scores = {
+        name: [learning_curve(task, runner, 16, 20, seed)[-1] for seed, task in enumerate(tasks)]
+        for name, runner in runners.items()
+    }
+    for rival in rivals:
+        mean, low, high = 100 * np.array(paired_difference(scores["yours"], scores[rival]))
+        verdict = "you win" if low > 0 else "you lose" if high < 0 else "too close to call"
+        print(f"against {rival}: {mean:+.1f} points (95% interval {low:+.1f} to {high:+.1f}), {verdict}")
+    xlabel = "test accuracy" if final else "validation accuracy"
+    figure = spread_figure(f"The race, after {BUDGET} queries", scores, xlabel)
+    show(
+        figure, alt="The accuracy reached by random queries, by the top-two margin and by your strategy, seed by seed."
+    )
+
+
+# Older copies of the notebook import this exercise.
 def my_batch(scores: np.ndarray, labels: np.ndarray, n: int) -> np.ndarray:
     pool = np.flatnonzero(labels == -1)
     return pool[np.argsort(-scores[pool])[:n]]
@@ -46,129 +256,3 @@ batch_exercise = Exercise(
         ),
     },
 )
-
-
-def my_late_entropy(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
-    shares = (guesses[-last:, :, None] == np.arange(n_classes)).mean(axis=0)
-    return -(shares * np.log(np.where(shares > 0, shares, 1))).sum(axis=1)
-
-
-def _vote_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    settles_and_wavers = np.array([[1, 0], [1, 1], [0, 0], [0, 1]])
-    return [(settles_and_wavers, 2, 2), (rng.integers(3, size=(7, 5)), 4, 4), (rng.integers(3, size=(3, 6)), 3, 5)]
-
-
-def _tally(guesses: np.ndarray, n_classes: int) -> np.ndarray:
-    return np.eye(n_classes)[guesses].sum(axis=0)
-
-
-def _with_every_iteration(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
-    return vote_entropy(_tally(guesses, n_classes))
-
-
-def _divided_by_last(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
-    return class_entropy(_tally(guesses[-last:], n_classes) / last)
-
-
-def _with_log_of_zero(guesses: np.ndarray, n_classes: int, last: int) -> np.ndarray:
-    shares = np.eye(n_classes)[guesses[-last:]].mean(axis=0)
-    return -(shares * np.log(shares)).sum(axis=1)
-
-
-late_entropy_exercise = Exercise(
-    my_late_entropy,
-    _vote_cases,
-    "Slice off the late rows, and find each class's share of their votes. Keep the zeros away from the logarithm.",
-    {
-        "You counted every iteration. Only the last ones vote.": _with_every_iteration,
-        "You counted the first iterations. The last ones vote.": (
-            lambda guesses, n_classes, last: my_late_entropy(guesses[:last], n_classes, last)
-        ),
-        "A class with no votes gave you NaN. It should add 0 to the sum.": _with_log_of_zero,
-        "You divided by `last`, but there may have been fewer iterations than that.": _divided_by_last,
-        "That is in bits. Use the natural logarithm.": (
-            lambda guesses, n_classes, last: my_late_entropy(guesses, n_classes, last) / np.log(2)
-        ),
-    },
-)
-
-
-def my_strategy(probabilities: np.ndarray) -> np.ndarray:
-    # One idea among many: close calls first, with a head start for classes that are seldom predicted.
-    ranked, predicted = np.sort(probabilities, axis=1), probabilities.argmax(axis=1)
-    closeness = 1 - (ranked[:, -1] - ranked[:, -2])
-    return closeness / np.bincount(predicted)[predicted] ** 0.1
-
-
-def _pool_cases() -> list[Case]:
-    """Pools whose first document is certain, and whose second is a dead heat."""
-    rng, cases = np.random.default_rng(0), []
-    for n_docs, n_classes in [(5, 3), (7, 2), (40, 8)]:
-        probabilities = rng.dirichlet(np.ones(n_classes), n_docs)
-        probabilities[:2] = 0
-        probabilities[0, 0], probabilities[1, :2] = 1, 0.5
-        cases.append((probabilities,))
-    return cases
-
-
-NOT_ONE_EACH = "Return one number for each row: an array of shape (documents,)."
-NOT_FINITE = "A score is NaN or infinite. Some probabilities are exactly 0, and some are exactly equal."
-BACKWARD = "A dead heat must score higher than a certainty, since the highest score is asked first."
-
-
-class StrategyExercise(Exercise):
-    """An exercise with many right answers: any function that keeps the contract passes."""
-
-    def judge(self, attempt: Function) -> Verdict:
-        try:
-            results = self._run(attempt)
-            scores = [np.asarray(result, dtype=float) for result in results]
-        except Exception:  # the ordinary check explains an error or an untouched stub
-            return super().judge(attempt)
-        if all(result is None for result in results):
-            return super().judge(attempt)
-        for score, (probabilities,) in zip(scores, self.cases(), strict=True):
-            if score.shape != (len(probabilities),):
-                return Verdict("not yet", NOT_ONE_EACH)
-            if not np.isfinite(score).all():
-                return Verdict("not yet", NOT_FINITE)
-            if score[1] <= score[0]:
-                return Verdict("not yet", BACKWARD)
-        return Verdict("correct", "Your strategy keeps the contract. Only a race can say whether it is any good.")
-
-
-strategy_exercise = StrategyExercise(
-    my_strategy,
-    _pool_cases,
-    "Start with 1 minus the highest probability. Then use the whole pool: which classes are seldom predicted?",
-    {
-        NOT_ONE_EACH: lambda probabilities: 1 - probabilities.max(axis=0),
-        NOT_FINITE: lambda probabilities: -(probabilities * np.log(probabilities)).sum(axis=1),
-        BACKWARD: lambda probabilities: -top_two_margin(probabilities),
-    },
-)
-
-
-def race(strategy: Function, final: bool = False, n_seeds: int = 5) -> None:
-    """Race a strategy on the explorer's problem: on its validation stories, or on its test stories if `final`."""
-    if strategy_exercise.judge(strategy).outcome != "correct":
-        print("The race starts once the check passes.")
-        return
-    tasks = [small_task(0.01, seed, final) for seed in range(n_seeds)]
-    rivals = ("random", "top_two_margin")
-    runners: dict[str, str | Function] = {name: name for name in rivals}
-    runners["yours"] = strategy
-    scores = {
-        name: [learning_curve(task, runner, 16, 20, seed)[-1] for seed, task in enumerate(tasks)]
-        for name, runner in runners.items()
-    }
-    for rival in rivals:
-        mean, low, high = 100 * np.array(paired_difference(scores["yours"], scores[rival]))
-        verdict = "you win" if low > 0 else "you lose" if high < 0 else "too close to call"
-        print(f"against {rival}: {mean:+.1f} points (95% interval {low:+.1f} to {high:+.1f}), {verdict}")
-    xlabel = "test accuracy" if final else "validation accuracy"
-    figure = spread_figure(f"The race, after {BUDGET} queries", scores, xlabel)
-    show(
-        figure, alt="The accuracy reached by random queries, by the top-two margin and by your strategy, seed by seed."
-    )

@@ -18,16 +18,22 @@ SAMPLES = ("equally many a class", "in proportion")
 PRIORS = ("read from the labels", "a rough guess", "the true shares")
 
 
+def keep_labels(y_oracle: NDArray, sample: str, n_labels: int, seed: int) -> NDArray:
+    """Hide all but exactly `n_labels` labels, of which every class gets one at least."""
+    if sample == "in proportion":
+        # `hide_labels` adds a label for each class that its share missed, so ask for fewer until the total fits.
+        samples = (hide_labels(y_oracle, n / len(y_oracle), random_state=seed) for n in range(n_labels, -1, -1))
+        return next(y for y in samples if np.sum(y != UNLABELED) == n_labels)
+    y, classes, rng = np.full(len(y_oracle), UNLABELED), np.unique(y_oracle), np.random.default_rng(seed)
+    for label in classes:
+        y[rng.permutation(np.flatnonzero(y_oracle == label))[: n_labels // len(classes)]] = label
+    return y
+
+
 def fit_with_prior(sample: str, n_labels: int, prior: str, seed: int) -> tuple[NDArray, NDArray, NDArray]:
     """The prior that the model used, its predictions for the test articles, and their true classes."""
     task = make_task("reuters", 1, seed)
-    sizes, rng = np.bincount(task.y_oracle), np.random.default_rng(seed)
-    if sample == "in proportion":
-        y = hide_labels(task.y_oracle, n_labels / sizes.sum(), random_state=seed)
-    else:
-        y = np.full(sizes.sum(), UNLABELED)
-        for label in range(len(sizes)):
-            y[rng.permutation(np.flatnonzero(task.y_oracle == label))[: n_labels // len(sizes)]] = label
+    sizes, y = np.bincount(task.y_oracle), keep_labels(task.y_oracle, sample, n_labels, seed)
     kept = (y != UNLABELED) | (np.arange(len(y)) % POOL_STRIDE == 0)
     weights = dict(zip(PRIORS, (None, np.where(sizes > sizes.mean(), 10, 1), sizes), strict=True))[prior]
     model = BalancedPLSA(class_prior=weights, random_state=seed).fit(task.X_train[kept], y[kept])

@@ -1,7 +1,12 @@
+import math
+
 import numpy as np
 import pytest
+from scipy import stats
 
+from ssplsa_core import ActiveLearner, MislabelingPLSA
 from ssplsa_core.active import class_entropy, top_two_margin
+from ssplsa_course.kit.plotted import series
 from ssplsa_course.lessons.active_learning import exercises
 from ssplsa_course.lessons.active_learning.explorers import SEEDS, known_curve, queries_explorer, small_task
 
@@ -10,6 +15,7 @@ def mean_curve(strategy, ratio=0.01, batch_size=20):
     return np.mean([known_curve(strategy, 16, ratio, batch_size, seed) for seed in SEEDS], axis=0)
 
 
+@pytest.mark.slow
 def test_the_explorer_shows_what_the_lesson_says():
     random, margin, late = mean_curve("random"), mean_curve("top_two_margin"), mean_curve("top_two_margin", 0.2)
     assert random[-1] - random[0] > 0.03 > margin[-1] - random[-1] > 0
@@ -17,8 +23,21 @@ def test_the_explorer_shows_what_the_lesson_says():
     assert 0 < margin[-1] - mean_curve("top_two_margin", batch_size=60)[-1] < 0.025
 
 
-def test_the_progress_bar_fills_step_by_step():
-    queries_explorer.draw(**queries_explorer.settings(), progress=(shares := []).append)
+def test_the_explorer_draws_the_runs_that_its_controls_name_and_reports_its_progress():
+    def accuracies(strategy, seed):
+        X, y, X_graded, y_graded, answers = small_task(0.05, seed)
+        learner = ActiveLearner(MislabelingPLSA(8), X, y, strategy, random_state=seed)
+        before, asked = learner.model.score(X_graded, y_graded), learner.query(60)
+        learner.teach(asked, answers[asked])
+        return before, learner.model.score(X_graded, y_graded)
+
+    shares = []
+    figure = queries_explorer.draw(
+        strategy="class_entropy", n_aspects=8, ratio=0.05, batch_size=60, progress=shares.append
+    )
+    for strategy in ("random", "class_entropy"):
+        expected = np.mean([accuracies(strategy, seed) for seed in SEEDS], axis=0)
+        assert np.allclose(series(figure)[0, strategy], np.c_[[0, 60], expected])
     assert np.allclose(shares, np.arange(1, 7) / 6)
 
 
@@ -42,3 +61,74 @@ def test_a_strategy_that_breaks_the_contract_does_not_race(strategy, capsys):
 def test_the_margin_ties_with_itself_in_the_race(capsys):
     exercises.race(top_two_margin, n_seeds=2)
     assert "top_two_margin: +0.0 points (95% interval +0.0 to +0.0), too close to call" in capsys.readouterr().out
+
+
+def test_a_strategy_that_crashes_is_shown_its_own_line_and_the_input():
+    def third_class(probabilities):
+        return probabilities[:, 2]
+
+    outcome, message = exercises.strategy_exercise.judge(third_class)
+    assert outcome == "not yet" and "IndexError" in message
+    assert "return probabilities[:, 2]" in message and "probabilities = " in message
+
+
+def batch_by_crossing_out(scores, similarity, n, limit):
+    left, batch = scores.copy(), []
+    while len(batch) < n and np.isfinite(left).any():
+        batch.append(int(left.argmax()))
+        left[similarity[batch[-1]] > limit] = -np.inf
+    return batch
+
+
+def batch_from_the_top_n(scores, similarity, n, limit):
+    batch = []
+    for row in sorted(range(len(scores)), key=lambda row: -scores[row])[:n]:
+        if not (similarity[row, batch] > limit).any():
+            batch.append(row)
+    return batch
+
+
+def late_shares(guesses, n_classes, last):
+    return np.array([np.bincount(votes, minlength=n_classes) / len(votes) for votes in guesses[-last:].T])
+
+
+def clipped_entropy(*case):
+    shares = np.clip(late_shares(*case), 1e-9, 1)
+    return -(shares * np.log(shares)).sum(axis=1)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer"),
+    [
+        (exercises.varied_batch_exercise, batch_by_crossing_out),
+        (exercises.varied_batch_exercise, lambda *case: tuple(batch_by_crossing_out(*case))),
+        (exercises.late_entropy_exercise, clipped_entropy),
+        (exercises.late_entropy_exercise, lambda *case: stats.entropy(late_shares(*case), axis=1)),
+        (exercises.late_entropy_exercise, lambda *case: [-p @ np.log(p + 1e-12) for p in late_shares(*case)]),
+    ],
+)
+def test_a_right_answer_in_another_style_passes(exercise, answer):
+    assert exercise.judge(answer).outcome == "correct"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "advice"),
+    [
+        (exercises.varied_batch_exercise, batch_from_the_top_n, "fill the batch"),
+        (exercises.varied_batch_exercise, lambda *case: sorted(batch_by_crossing_out(*case)), "order"),
+        (exercises.varied_batch_exercise, lambda s, alike, n, _: batch_by_crossing_out(s, alike, n, 0.7), "expected"),
+        (exercises.late_entropy_exercise, lambda *case: -clipped_entropy(*case), "sign"),
+        (
+            exercises.late_entropy_exercise,
+            lambda *case: [-sum(p * math.log(p) for p in row) for row in late_shares(*case)],
+            "no votes",
+        ),
+        (exercises.strategy_exercise, lambda p: p.max(axis=1), "dead heat"),
+        (exercises.strategy_exercise, lambda p: 1 - p.max(axis=1, keepdims=True), "one number for each row"),
+        (exercises.strategy_exercise, lambda p: -1 / top_two_margin(p), "infinite"),
+        (exercises.strategy_exercise, lambda rows: [-sum(p * math.log(p) for p in row) for row in rows], "exactly 0"),
+    ],
+)
+def test_a_students_mistake_gets_advice_that_fits(exercise, answer, advice):
+    outcome, message = exercise.judge(answer)
+    assert outcome == "not yet" and advice in message
