@@ -104,4 +104,5 @@ def side_by_side_figure(title: str, scores: Mapping[str, Mapping[str, ArrayLike]
     for axes, (corpus, by_model) in zip(panels, scores.items(), strict=True):
         plot_spread(axes, by_model, "micro-F1 (a dot a seed)")
         axes.set_title(corpus)
+        axes.locator_params(axis="x", nbins=4, steps=[1, 5, 10])
     return figure
