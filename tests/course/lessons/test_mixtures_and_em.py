@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import rel_entr, softmax, xlogy
 from scipy.stats import norm
+from verdicts import assert_verdict
 
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.plotted import series
@@ -93,12 +94,6 @@ WRONG = [
 ]
 
 
-@pytest.mark.parametrize(("exercise", "attempt"), RIGHT)
-def test_a_right_answer_in_another_style_passes(exercise, attempt):
-    assert exercise.judge(attempt).outcome == "correct"
-
-
-@pytest.mark.parametrize(("exercise", "attempt", "advice"), WRONG)
-def test_a_wrong_answer_gets_the_advice_that_fits(exercise, attempt, advice):
-    outcome, message = exercise.judge(attempt)
-    assert outcome == "not yet" and advice in message
+@pytest.mark.parametrize("case", RIGHT + WRONG)
+def test_right_answers_pass_and_wrong_ones_get_the_advice_that_fits(case):
+    assert_verdict(*case)
