@@ -37,16 +37,18 @@ gaussian_exercise = Exercise(
     "and make each row sum to 1. Each column then holds one group's weights for its average.",
     {
         "You weighted by P(x,y). Bayes' rule comes first: each measurement's shares must sum to 1.": (
-            lambda values, *groups: _averages(values, _bells(values, *groups))
+            lambda values, prior, means, sds: _averages(values, _bells(values, prior, means, sds))
         ),
         "You divided by the number of measurements. A group holds only the sum of its shares.": (
-            lambda values, *groups: values @ normalize(_bells(values, *groups)) / len(values)
+            lambda values, prior, means, sds: values @ normalize(_bells(values, prior, means, sds)) / len(values)
         ),
         "Those are weighted sums. Divide each by the sum of the group's shares.": (
-            lambda values, *groups: values @ normalize(_bells(values, *groups))
+            lambda values, prior, means, sds: values @ normalize(_bells(values, prior, means, sds))
         ),
         "You gave each measurement wholly to its likeliest group, as k-means does. EM shares it out.": (
-            lambda values, prior, *bells: _averages(values, np.eye(len(prior))[_bells(values, prior, *bells).argmax(1)])
+            lambda values, prior, means, sds: _averages(
+                values, np.eye(len(prior))[_bells(values, prior, means, sds).argmax(axis=1)]
+            )
         ),
         "The prior is missing: a rare group should get less of every measurement.": (
             lambda values, prior, means, sds: my_new_means(values, np.ones_like(prior), means, sds)
@@ -58,7 +60,7 @@ gaussian_exercise = Exercise(
             lambda values, prior, means, sds: my_new_means(values, prior / np.sqrt(sds), means, np.sqrt(sds))
         ),
         "Those are the responsibilities, so the E step is right. Now take the M step.": (
-            lambda *given: normalize(_bells(*given))
+            lambda values, prior, means, sds: normalize(_bells(values, prior, means, sds))
         ),
     },
 )
@@ -138,7 +140,9 @@ m_step_exercise = Exercise(
                 my_m_step(heads, tails, shares)[1],
             )
         ),
-        "Both are right, but in the wrong order. Return the prior first.": lambda *given: my_m_step(*given)[::-1],
+        "Both are right, but in the wrong order. Return the prior first.": (
+            lambda heads, tails, shares: my_m_step(heads, tails, shares)[::-1]
+        ),
         "Your prior holds counts. It should sum to 1.": (
             lambda heads, tails, shares: (shares.sum(axis=0), my_m_step(heads, tails, shares)[1])
         ),

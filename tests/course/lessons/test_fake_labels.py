@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from scipy.optimize import brentq
 from scipy.sparse import csr_array
-from verdicts import assert_verdict
 
 from ssplsa_core import FakeLabelPLSA, PLSAClassifier, em
 from ssplsa_core.em import normalize
@@ -106,7 +106,4 @@ WRONG = [
     (lambda_exercise, lambda p, target: max(0, (target - max(p[:-1])) / p[-1]), "normalizing"),
 ]
 
-
-@pytest.mark.parametrize("case", RIGHT + WRONG)
-def test_right_answers_pass_and_wrong_ones_get_the_advice_that_fits(case):
-    assert_verdict(*case)
+test_a_right_answer_passes, test_a_wrong_answer_gets_fitting_advice = attempt_tests(RIGHT, WRONG)

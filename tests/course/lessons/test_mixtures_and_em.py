@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from scipy.special import rel_entr, softmax, xlogy
 from scipy.stats import norm
-from verdicts import assert_verdict
 
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.plotted import series
@@ -93,7 +93,4 @@ WRONG = [
     (m_step_exercise, lambda h, t, q: (h @ q / ((h + t) @ q), q.mean(0)), "wrong order"),
 ]
 
-
-@pytest.mark.parametrize("case", RIGHT + WRONG)
-def test_right_answers_pass_and_wrong_ones_get_the_advice_that_fits(case):
-    assert_verdict(*case)
+test_a_right_answer_passes, test_a_wrong_answer_gets_fitting_advice = attempt_tests(RIGHT, WRONG)

@@ -2,11 +2,11 @@ import io
 
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from matplotlib.image import imread
 from scipy.special import xlogy
 from sklearn.metrics import f1_score
 from sklearn.naive_bayes import MultinomialNB
-from verdicts import assert_verdict
 
 from ssplsa_core import PLSAClassifier, load_corpus
 from ssplsa_core.em import normalize
@@ -87,7 +87,4 @@ WRONG = [
     (class_words_exercise, lambda aspects, n, classes: classes.T @ (n.sum(0)[:, None] * aspects), "counts of words"),
 ]
 
-
-@pytest.mark.parametrize("case", RIGHT + WRONG)
-def test_right_answers_pass_and_wrong_ones_get_the_advice_that_fits(case):
-    assert_verdict(*case)
+test_a_right_answer_passes, test_a_wrong_answer_gets_fitting_advice = attempt_tests(RIGHT, WRONG)

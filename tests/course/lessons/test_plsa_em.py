@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from attempts import attempt_tests
 from scipy.sparse import coo_array
-from verdicts import assert_verdict
 
 from ssplsa_core import PLSA, load_corpus
 from ssplsa_core.em import normalize
@@ -145,7 +145,4 @@ WRONG = [
     (background_exercise, step_with(lambda plsa, background, b: b * plsa + (1 - b) * background), "swapped"),
 ]
 
-
-@pytest.mark.parametrize("case", RIGHT + WRONG)
-def test_right_answers_pass_and_wrong_ones_get_the_advice_that_fits(case):
-    assert_verdict(*case)
+test_a_right_answer_passes, test_a_wrong_answer_gets_fitting_advice = attempt_tests(RIGHT, WRONG)
