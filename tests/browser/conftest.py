@@ -1,13 +1,8 @@
 import os
-import secrets
 import shutil
-import socket
-import subprocess
-import sys
-import time
 
 import pytest
-from browser.lab import Lab
+from browser.lab import launched
 
 
 def unavailable(reason):
@@ -30,42 +25,8 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def lab_server(chromium, tmp_path_factory):
-    """JupyterLab as `ssplsa lab` starts it, with settings of its own."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--LabApp.expose_app_in_browser=True",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    quiet = home / "CONFIG/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
-    quiet.parent.mkdir(parents=True)
-    quiet.write_text('{"fetchNews": "false"}')  # or a question about news covers part of the page
-    places = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    command = [
-        sys.executable,
-        "-m",
-        "ssplsa_course.cli",
-        "lab",
-        home / "my course",
-        f"--port={port}",
-    ]
-    with (home / "log").open("w") as log:
-        server = subprocess.Popen([*command, *options], env=os.environ | places | {"JUPYTER_TOKEN": token}, stderr=log)
-    try:
-        for _ in range(600):
-            if "is running at" in (home / "log").read_text() or server.poll() is not None:
-                break
-            time.sleep(0.1)
-        assert server.poll() is None, (home / "log").read_text()
-        yield Lab(chromium, f"http://127.0.0.1:{port}", token, home / "my course")
-    finally:
-        server.terminate()
-        server.wait(30)
+    with launched(chromium, tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
 
 
 @pytest.fixture

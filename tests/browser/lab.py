@@ -2,29 +2,68 @@
 
 import itertools
 import os
-import shutil
+import re
+import secrets
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
-from catalog import NOTEBOOKS
+import nbformat
 
 MINUTES = 60_000
 CURRENT = "window.jupyterapp.shell.currentWidget"
+OPTIONS = [
+    "--no-browser",
+    "--allow-root",
+    "--expose-app-in-browser",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+
+
+@contextmanager
+def launched(browser, home, *options):
+    """JupyterLab as `ssplsa lab` starts it, for a user whose Jupyter folders are in `home`."""
+    folder, log, token = home / "my course", home / "log", secrets.token_hex()
+    places = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "ssplsa_course.cli", "lab", *OPTIONS, "--port", "0", *options, folder]
+    with log.open("w") as output:
+        environment = os.environ | places | {"JUPYTER_TOKEN": token}
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 60
+        while not (printed := re.search(r"running at (http://[^/]+)(\S+)\n", log.read_text())):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield Lab(browser, server, printed[1], printed[2], token, folder)
+    finally:
+        server.terminate()
+        server.wait(30)
 
 
 class Lab:
-    def __init__(self, browser, address, token, folder):
-        self.browser, self.address, self.token, self.folder = browser, address, token, folder
+    def __init__(self, browser, server, address, first_page, token, folder):
+        self.browser, self.server, self.address, self.token, self.folder = browser, server, address, token, folder
+        self.first_page = first_page.replace("token=...", f"token={token}")  # Jupyter prints no token that it was given
         self.workspaces = itertools.count()
         self.page = None
 
-    def open(self, name, width=1280, height=900):
-        """Open the student's copy of a notebook in a fresh page, and wait for its kernel."""
+    def write(self, name, *cells):
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=list(cells), metadata=kernel), self.folder / f"{name}.ipynb")
+
+    def open(self, name):
+        """Open the student's copy of a notebook in a workspace of its own."""
+        return self.visit(f"/lab/workspaces/test{next(self.workspaces)}/tree/{name}.ipynb?token={self.token}")
+
+    def visit(self, path):
+        """Go to a notebook in a fresh page of a projector's size, and wait for its kernel."""
         self.close()
-        if not (self.folder / f"{name}.ipynb").exists():
-            shutil.copy(NOTEBOOKS[name], self.folder)
-        self.page = self.browser.new_page(viewport={"width": width, "height": height})
-        workspace = f"test{next(self.workspaces)}"
-        self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{name}.ipynb?token={self.token}")
+        self.page = self.browser.new_page(viewport={"width": 1280, "height": 720})
+        self.page.goto(self.address + path)
         self.wait_until_idle()
         return self.page
 
@@ -42,6 +81,10 @@ class Lab:
     def wait_until_idle(self):
         status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
         self.page.wait_for_function(f"{status} === 'idle'", timeout=3 * MINUTES)
+
+    def restart_kernel(self):
+        self.page.evaluate(f"async () => {{ await {CURRENT}.sessionContext.restartKernel() }}")
+        self.wait_until_idle()
 
     def run_all(self):
         """Run every cell, and return the errors that cells raised."""
@@ -77,15 +120,15 @@ class Lab:
         image.wait_for()
         before = image.screenshot()
         source = image.get_attribute("src")
-        if (text := cell.locator(".widget-text input")).count():
+        if (text := cell.locator(".widget-text input:visible")).count():
             text.first.fill("what a dreadful, boring day")
             text.first.press("Enter")
-        elif (handle := cell.locator(".noUi-handle")).count():
+        elif (handle := cell.locator(".noUi-handle:visible")).count():
             at_the_end = handle.first.get_attribute("aria-valuenow") == handle.first.get_attribute("aria-valuemax")
             handle.first.press("ArrowLeft" if at_the_end else "ArrowRight")
         else:
-            cell.locator("select").first.select_option(index=1)
+            cell.locator("select:visible").first.select_option(index=1)
         if (run := cell.get_by_role("button", name="Run", exact=False).filter(has_text="Run")).count():
             run.click()
-        cell.locator(f'img.widget-image:not([src="{source}"])').wait_for(timeout=2 * MINUTES)
+        cell.locator(f'img.widget-image:not([src="{source}"], .ssplsa-stale)').wait_for(timeout=2 * MINUTES)
         return before, image.screenshot()

@@ -2,23 +2,35 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
+SHOWN_WIDTH = "image => Math.min(image.width, image.height * image.naturalWidth / image.naturalHeight)"
+FONT_SIZES = "elements => elements.map(element => parseFloat(getComputedStyle(element).fontSize))"
 
-@pytest.mark.parametrize("theme", ["Dark", "Light"])
-def test_each_question_fits_a_projector_with_its_controls_and_picture(lab, theme):
-    page = lab.open("classroom_demo", width=1280, height=720)
-    lab.command("apputils:change-theme", {"theme": f"JupyterLab {theme}"})
-    page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']").wait_for(state="attached")
+
+def test_each_question_fits_a_projector_with_large_controls_and_its_picture(lab):
+    page = lab.open("classroom_demo")
     lab.command("application:toggle-left-area")
     assert lab.run_all() == []
     screen = page.locator(".jp-NotebookPanel-notebook").bounding_box()
     explorers = [index for index, cell in enumerate(lab.cells()) if cell["cell_type"] == "code"]
     assert len(explorers) >= 8
+    heights, pictures, labels = {}, {}, {}
     for index in explorers:
         cell = lab.scroll_to(index)
         (image := cell.locator("img.widget-image")).wait_for()
-        question = cell.locator("xpath=preceding-sibling::*[1]")
-        question.evaluate("cell => cell.scrollIntoView({block: 'start'})")
+        question = cell.locator("xpath=preceding-sibling::*[1]").locator("h3")
+        question.evaluate("question => question.scrollIntoView({block: 'start'})")
+        lab.keep_screenshot(f"projector-{index:02}")
         top, picture = question.bounding_box()["y"], image.bounding_box()
-        assert picture["y"] + picture["height"] - top <= screen["height"] and picture["width"] >= 800
+        heights[index] = picture["y"] + picture["height"] - top
+        pictures[index] = image.evaluate(SHOWN_WIDTH)
+        labels[index] = min(cell.locator(".widget-label:visible, .widget-readout:visible").evaluate_all(FONT_SIZES))
         assert not cell.locator(".cm-editor").is_visible()
-        lab.keep_screenshot(f"projector-{theme}-{index:02}")
+
+    lab.command("apputils:change-theme", {"theme": "JupyterLab Dark"})
+    page.locator("body[data-jp-theme-name='JupyterLab Dark']").wait_for(state="attached")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    before, after = lab.move_a_control(lab.scroll_to(explorers[3]))
+    lab.keep_screenshot("projector-dark")
+    print(f"{screen=} {heights=} {pictures=} {labels=}")
+    assert before != after
+    assert max(heights.values()) <= screen["height"] and min(pictures.values()) >= 950 and min(labels.values()) >= 20
