@@ -124,6 +124,11 @@ def _wrong_denominator(
     return np.log(table[1] / table[0]), my_word_weights(counts, labels, smoothing)[1]
 
 
+def _ratio_of_counts(counts: np.ndarray, labels: np.ndarray, smoothing: float) -> tuple[np.ndarray, float]:
+    no, yes = (counts[labels == y].sum(axis=0) + smoothing for y in (0, 1))
+    return np.log(yes / no), my_word_weights(counts, labels, smoothing)[1]
+
+
 weights_exercise = Exercise(
     my_word_weights,
     _two_classes,
@@ -136,6 +141,10 @@ weights_exercise = Exercise(
         "The weights are right. But what should an empty document get, if one class is commoner?": (
             lambda counts, labels, smoothing: (my_word_weights(counts, labels, smoothing)[0], 0.0)
         ),
+        "The weights are right. Your bias has the log prior of class 1, but class 0's score has a prior too.": (
+            lambda counts, labels, smoothing: (my_word_weights(counts, labels, smoothing)[0], np.log(labels.mean()))
+        ),
+        "You compared the counts, but the two bags differ in size. Turn each into P(w|y) first.": _ratio_of_counts,
         "You added 1 to every count, whatever `smoothing` says.": lambda counts, labels, smoothing: my_word_weights(
             counts, labels, 1
         ),

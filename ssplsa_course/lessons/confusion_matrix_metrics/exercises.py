@@ -28,6 +28,11 @@ def _unguarded(y_true: np.ndarray, y_pred: np.ndarray, positive: int) -> tuple[f
     return tp / np.sum(y_pred == positive), tp / np.sum(y_true == positive)
 
 
+def _all_hits(y_true: np.ndarray, y_pred: np.ndarray, positive: int) -> tuple[float, float]:
+    hits = np.sum(y_true == y_pred)
+    return hits / max(np.sum(y_pred == positive), 1), hits / max(np.sum(y_true == positive), 1)
+
+
 precision_recall_exercise = Exercise(
     my_precision_recall,
     _label_cases,
@@ -41,6 +46,7 @@ precision_recall_exercise = Exercise(
             lambda y_true, y_pred, positive: my_precision_recall(y_true, y_pred, 1)
         ),
         "Nearly: a class that is never predicted, or never occurs, gives 0/0. Count that as 0.": _unguarded,
+        "You counted every right answer. A true positive is a right answer in the class `positive`.": _all_hits,
     },
 )
 

@@ -99,6 +99,11 @@ def weights_by_loops(counts, labels, smoothing):
     return [weights, math.log(sum(labels) / sum(1 - labels))]
 
 
+def weights_from_counts(counts, labels, smoothing):
+    weights = np.log(labels @ counts + smoothing) - np.log((1 - labels) @ counts + smoothing)
+    return weights, weights_by_loops(counts, labels, smoothing)[1]
+
+
 RIGHT = [
     (bag_exercise, lambda documents, words: [[Counter(x)[w] for w in words] for x in documents]),
     (bag_exercise, lambda documents, words: bags_by_index([[w for w in x if w in words] for x in documents], words)),
@@ -119,5 +124,7 @@ WRONG = [
     (weights_exercise, lambda counts, labels, _: weights_by_loops(counts, labels, 1), "added 1"),
     (weights_exercise, lambda counts, labels, amount: weights_by_loops(counts, 1 - labels, amount), "sign"),
     (weights_exercise, lambda *given: (weights_by_loops(*given)[0], 0), "empty document"),
+    (weights_exercise, lambda *given: (weights_by_loops(*given)[0], math.log(np.mean(given[1]))), "a prior too"),
+    (weights_exercise, weights_from_counts, "differ in size"),
 ]
 test_a_right_answer_passes, test_a_mistake_gets_advice_that_fits = attempt_tests(RIGHT, WRONG)

@@ -70,6 +70,10 @@ def scores_unguarded(y_true, y_pred, positive):
     return tp / list(y_pred).count(positive), tp / list(y_true).count(positive)
 
 
+def scores_from_all_hits(y_true, y_pred, positive):
+    return [sum(y_true == y_pred) / (list(y).count(positive) or 1) for y in (y_pred, y_true)]
+
+
 def thresholds_where(keeps_promise):
     return lambda scores, sick, recall: max(
         (t for t in scores if keeps_promise(np.mean(scores[sick] >= t), recall)), default=scores[sick].min()
@@ -90,6 +94,7 @@ RIGHT = [
 ]
 WRONG = [
     (precision_recall_exercise, scores_unguarded, "0/0"),
+    (precision_recall_exercise, scores_from_all_hits, "every right answer"),
     (precision_recall_exercise, lambda *given: scores_by_means(*given)[::-1], "swapped"),
     (precision_recall_exercise, lambda y_true, y_pred, _: scores_by_means(y_true, y_pred, 1), "class 1"),
     (promise_exercise, thresholds_where(np.greater), "exactly equal"),
