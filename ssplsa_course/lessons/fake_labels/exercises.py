@@ -69,6 +69,9 @@ cautious_exercise = Exercise(
         "Your columns sum to 1. It is each aspect's row that must.": (
             lambda counts, labels, n, extra: normalize(_class_counts(counts, labels, n).T + extra).T
         ),
+        "A class may have no labeled document. Take the number of columns from `n_classes`, not from `labels`.": (
+            lambda counts, labels, n, extra: my_cautious_classes(counts, labels, labels.max() + 1, extra)
+        ),
         "Those are the counts. Normalize each aspect's row.": (
             lambda counts, labels, n, extra: _class_counts(counts, labels, n) + extra
         ),

@@ -19,6 +19,9 @@ share_out_exercise = Exercise(
         "Your rows are classes. P(y|α) has a row for each aspect.": lambda n, k: my_share_out(n, k).T,
         "That is the class of each aspect. Turn each one into a row of probabilities.": lambda n, k: np.arange(n) % k,
         "Your columns sum to 1. It is each aspect's row that must.": lambda n, k: normalize(my_share_out(n, k).T).T,
+        "You dealt only full rounds. The aspects left over go to the first classes.": (
+            lambda n, k: my_share_out(n - n % k, k)
+        ),
         "You gave each class a block of neighbors. Deal the aspects out in turn, like cards.": (
             lambda n, k: np.eye(k)[np.sort(np.arange(n) % k)]
         ),

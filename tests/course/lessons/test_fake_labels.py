@@ -99,6 +99,7 @@ WRONG = [
     (weights_exercise, lambda table, y: [np.ones(len(table)) if k < 0 else table[:, k] for k in y], "naive model"),
     (weights_exercise, lambda table, y: table.T[[max(y) + 1 if k < 0 else k for k in y]], "class may be missing"),
     (cautious_exercise, lambda n, y, k, extra: normalize(votes_by_index(n, y, k) + extra), "the last class"),
+    (cautious_exercise, lambda n, y, k, extra: normalize(votes(n, y, y.max() + 1) + extra), "no labeled document"),
     (cautious_exercise, lambda n, y, k, extra: votes(n, y, k) + extra, "Normalize"),
     (cautious_exercise, lambda n, y, k, e: (votes(n, y, k) + e) / (votes(n, y, k).sum(1)[:, None] + e), "Every class"),
     (lambda_exercise, lambda p, target: surplus(p, target) / (target * (len(p) - 1) - 1) / p[-1], "negative"),

@@ -76,7 +76,7 @@ RIGHT = [
     (class_words_exercise, lambda aspects, n, classes: [np.average(aspects, 0, n.sum(0) * own) for own in classes.T]),
 ]
 WRONG = [
-    (share_out_exercise, lambda n, k: np.tile(np.eye(k), (n // k, 1)), "shape"),
+    (share_out_exercise, lambda n, k: np.tile(np.eye(k), (n // k, 1)), "full rounds"),
     (share_out_exercise, lambda n, k: np.eye(k)[np.arange(n) * k // n], "like cards"),
     (share_out_exercise, lambda n, k: [aspect % k for aspect in range(n)], "class of each aspect"),
     (likelihood_exercise, lambda n, aspects, mixtures, g: np.sum(n * np.log((mixtures * g) @ aspects)), "0 · log 0"),
