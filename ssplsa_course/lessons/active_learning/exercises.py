@@ -62,8 +62,8 @@ varied_batch_exercise = Exercise(
         "Those are simply the highest scores, near copies included.": (
             lambda scores, similarity, n, limit: np.argsort(-scores)[:n]
         ),
-        "You start from the lowest score. The highest goes first.": lambda scores, *rest: my_varied_batch(
-            -scores, *rest
+        "You start from the lowest score. The highest goes first.": (
+            lambda scores, similarity, n, limit: my_varied_batch(-scores, similarity, n, limit)
         ),
         "You compare with the last document taken. A candidate must differ from all of them.": _against_the_last_only,
         "A document that you skipped blocks others. Only those in the batch should.": _against_every_higher_score,
@@ -72,7 +72,7 @@ varied_batch_exercise = Exercise(
             lambda scores, similarity, n, limit: my_varied_batch(scores, similarity, len(scores), limit)
         ),
         "The right documents, but not in the order in which they were taken.": (
-            lambda *case: np.sort(my_varied_batch(*case))
+            lambda scores, similarity, n, limit: np.sort(my_varied_batch(scores, similarity, n, limit))
         ),
     },
 )
@@ -119,7 +119,9 @@ late_entropy_exercise = Exercise(
         ),
         "A class with no votes gave you NaN. It should add 0 to the sum.": _with_log_of_zero,
         "You divided by `last`, but there may have been fewer iterations than that.": _divided_by_last,
-        "The sign is wrong. Entropy is minus the sum, and never negative.": lambda *case: -my_late_entropy(*case),
+        "The sign is wrong. Entropy is minus the sum, and never negative.": (
+            lambda guesses, n_classes, last: -my_late_entropy(guesses, n_classes, last)
+        ),
         "You took the entropy of the counts. Divide them by the number of votes first.": (
             lambda guesses, n_classes, last: class_entropy(_tally(guesses[-last:], n_classes))
         ),
