@@ -1,31 +1,47 @@
 """Which runs make up the whole evaluation."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import product
 
 from ssplsa_core.active import STRATEGIES
 from ssplsa_core.experiments.peers import PEERS
 from ssplsa_core.experiments.runs import MODELS, Run, corpus_named
+from ssplsa_core.experiments.search import SEARCHES, chosen_settings, search_runs
 
+EXPERIMENTS = ("ratio", "aspects", "active", "active target", "search", "tuned")
 # The talk's |A|, but 16 in place of its 14 for our eight Reuters classes.
 TALK_ASPECTS = {"newsgroups": 40, "reuters": 16, "webkb": 16, "pc_vs_mac": 4}
 RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
 SWEPT_MODELS = ("supervised PLSA", "fake label", "mislabeling, hard", "balanced")
 SWEPT_ASPECTS_PER_CLASS = (1, 2, 4, 8)
 SHORT_TEXT_RATIOS = {"sentiment": (0.01, 0.05, 0.2), "snippets": (0.02, 0.05, 0.2)}
+NOT_TUNED = {("self-training", 0.005), ("self-training", 0.008)}  # slow, and in none of the manual's tables
 TARGET_SEEDS = 5
 RANDOM_RUNS_LONGER = 3  # to find out how many random queries match a strategy's
 
 
 def whole_grid(n_seeds: int = 10, webkb: str | None = None) -> list[Run]:
-    """Every run. WebKB is left out unless its folder is given."""
-    corpora = [name for name in TALK_ASPECTS if name != "webkb" or webkb]
-    runs: list[Run] = []
-    for seed in range(n_seeds):
-        for corpus in corpora:
-            runs += [*_active(corpus, seed), *_ratios(corpus, seed, RATIOS), *_aspects(corpus, seed, webkb)]
-        for corpus, ratios in SHORT_TEXT_RATIOS.items():
-            runs += _ratios(corpus, seed, ratios)
-    return runs + target_runs("balanced", min(n_seeds, TARGET_SEEDS))
+    """Every run but the search's. WebKB is left out unless its folder is given."""
+    return _untuned(n_seeds, webkb) + runs_of("tuned", n_seeds, webkb)
+
+
+def runs_of(
+    experiment: str, n_seeds: int = 10, webkb: str | None = None, methods: Collection[str] | None = None
+) -> list[Run]:
+    """The runs of one of `EXPERIMENTS`, or those of some of its methods."""
+    if experiment == "search":
+        runs = [run for run in search_runs() if run.corpus != "webkb" or webkb]
+    elif experiment == "tuned":
+        runs = list(_tuned(n_seeds, webkb))
+    else:
+        runs = [run for run in _untuned(n_seeds, webkb) if run.experiment == experiment]
+    known = list(dict.fromkeys(run.method for run in runs))
+    if unknown := set(methods or ()) - set(known):
+        raise ValueError(f"The experiment {experiment!r} has no method {min(unknown)!r}. It has {known}.")
+    runs = [run for run in runs if not methods or run.method in methods]
+    if experiment == "tuned":
+        runs = [run._replace(settings=chosen_settings(run.method)) for run in runs]
+    return sorted(runs, key=lambda run: (run.seed, run.corpus))  # one split's runs in a row share its features
 
 
 def target_runs(method: str, n_seeds: int = TARGET_SEEDS) -> list[Run]:
@@ -35,6 +51,30 @@ def target_runs(method: str, n_seeds: int = TARGET_SEEDS) -> list[Run]:
         for seed in range(n_seeds)
         for strategy in ("random", "vote_entropy", "top_two_margin")
     ]
+
+
+def _corpora(webkb: str | None) -> dict[str, tuple[float, ...]]:
+    """Each corpus with its labeled ratios."""
+    return {name: RATIOS for name in TALK_ASPECTS if name != "webkb" or webkb} | SHORT_TEXT_RATIOS
+
+
+def _untuned(n_seeds: int, webkb: str | None) -> list[Run]:
+    runs: list[Run] = []
+    for seed in range(n_seeds):
+        for corpus, ratios in _corpora(webkb).items():
+            if corpus in TALK_ASPECTS:
+                runs += [*_active(corpus, seed), *_ratios(corpus, seed, ratios), *_aspects(corpus, seed, webkb)]
+            else:
+                runs += _ratios(corpus, seed, ratios)
+    return runs + target_runs("balanced", min(n_seeds, TARGET_SEEDS))
+
+
+def _tuned(n_seeds: int, webkb: str | None) -> Iterator[Run]:
+    for seed in range(n_seeds):
+        for corpus, ratios in _corpora(webkb).items():
+            for ratio, method in product(ratios, SEARCHES):
+                if (method, ratio) not in NOT_TUNED:
+                    yield Run("tuned", corpus, method, ratio, seed)
 
 
 def _ratios(corpus: str, seed: int, ratios: tuple[float, ...]) -> Iterator[Run]:

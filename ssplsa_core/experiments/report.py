@@ -1,37 +1,100 @@
 """The tables of docs/results.md, from the saved results: python -m ssplsa_core.experiments.report"""
 
+import json
+
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from ssplsa_core.experiments.grid import TARGET_SEEDS
-from ssplsa_core.experiments.peers import PEERS
-from ssplsa_core.experiments.results import load_results, paired_difference, queries_to_reach
+from ssplsa_core.experiments.peers import PEERS, Peer
+from ssplsa_core.experiments.results import (
+    EVERY_PEER,
+    TUNED,
+    load_comparison,
+    load_results,
+    paired_difference,
+    queries_to_reach,
+)
+from ssplsa_core.experiments.runs import MODELS
+from ssplsa_core.experiments.search import DESIGN_CORPORA, HEADLINE_RATIOS, chosen_settings, load_search, mean_scores
 
-HEADLINE_RATIOS = (0.003, 0.01, 0.05)
-DESIGN_CORPORA = ("newsgroups", "reuters", "webkb")
+ROW_ORDER = [*MODELS, *(name + suffix for name in PEERS for suffix in ("", TUNED))]
 
 
 def tables() -> dict[str, str]:
-    """Each table in Markdown, by name."""
-    by_ratio = load_results("ratio")
+    """Each table in Markdown, by name. The one named "readme" stands in the README."""
+    by_ratio = load_comparison()
     is_design = by_ratio["corpus"].isin(DESIGN_CORPORA)
     is_headline = by_ratio["ratio"].isin(HEADLINE_RATIOS)
     nine_cells = by_ratio[is_design & is_headline]
     return {
+        "settings": _markdown(_settings()),
+        "search": _markdown(_searches()),
         "micro": _markdown(_scores(nine_cells, "micro_f1")),
         "macro": _markdown(_scores(nine_cells, "macro_f1")),
         "peers": _markdown(_against_best_peer(nine_cells)),
         "elsewhere": _markdown(_against_best_peer(by_ratio[(by_ratio["ratio"] > 0.05) | (~is_design & is_headline)])),
         "active": _markdown(_active(load_results("active"))),
         "target": _markdown(_active_target()),
+        "readme": _markdown(_one_percent(nine_cells)),
     }
 
 
+def _settings() -> pd.DataFrame:
+    lines = []
+    for name, model in MODELS.items():
+        call = _call(model() if name == "balanced" else model("A")).replace("'A'", "A")
+        lines.append((name, call, "counts"))
+    for name, peer in PEERS.items():
+        tuned = peer.with_settings(**json.loads(chosen_settings(name)))
+        lines += [(name, *_described(peer)), (name + TUNED, *_described(tuned))]
+    return pd.DataFrame(lines, columns=["method", "call", "fitted to"])
+
+
+def _described(peer: Peer) -> tuple[str, str]:
+    return _call(peer.model), peer.features + (", labeled only" if peer.labeled_only else "")
+
+
+def _call(model: BaseEstimator) -> str:
+    return f"`{' '.join(repr(model).split())}`"
+
+
+def _searches() -> pd.DataFrame:
+    lines = []
+    for method, rows in load_search().groupby("method", sort=False):
+        means = 100 * mean_scores(rows)
+        tried = pd.DataFrame([json.loads(settings) for settings in means.index], dtype=object).sort_index(axis=1)
+        values = [f"`{name}` {', '.join(map(str, sorted(set(tried[name].dropna()))))}" for name in tried]
+        lines.append(
+            {
+                "method": method,
+                "values tried": "; ".join(values),
+                "settings": len(means),
+                "seeds": f"{rows['seed'].min()}–{rows['seed'].max()}",
+                "mean micro-F1, worst to best": f"{means.min():.1f} to {means.max():.1f}",
+            }
+        )
+    return pd.DataFrame(lines)
+
+
 def _scores(rows: pd.DataFrame, score: str) -> pd.DataFrame:
-    cells = rows.groupby(["method", "corpus", "ratio"], sort=False)[score]
+    cells = rows.groupby(["method", "corpus", "ratio"])[score]
     table = cells.agg(lambda s: f"{100 * s.mean():.1f} ±{100 * s.std():.1f}").unstack(["corpus", "ratio"])
     table.columns = [f"{corpus} {100 * ratio:g}%" for corpus, ratio in table.columns]
-    return table.loc[rows["method"].unique()].reset_index()
+    return table.loc[ROW_ORDER].reset_index()
+
+
+def _one_percent(rows: pd.DataFrame) -> pd.DataFrame:
+    means = 100 * rows[rows["ratio"] == 0.01].pivot_table("micro_f1", "corpus", "method")
+    lines = {
+        "Supervised PLSA: the labels alone": means["supervised PLSA"],
+        "The mislabeling model": means["mislabeling, hard"],
+        "The best of six standard methods, tuned": means[[name + TUNED for name in PEERS]].max(axis=1),
+        "`BalancedPLSA`, the course's own": means["balanced"],
+    }
+    table = pd.DataFrame(lines).T.map("{:.1f}".format).reset_index(names="")
+    return table.rename(columns={"newsgroups": "20 Newsgroups", "reuters": "Reuters", "webkb": "WebKB"})
 
 
 def _against_best_peer(rows: pd.DataFrame) -> pd.DataFrame:
@@ -40,7 +103,7 @@ def _against_best_peer(rows: pd.DataFrame) -> pd.DataFrame:
         line = {"corpus": corpus, "labeled": f"{100 * ratio:g}%"}
         for average in ("micro", "macro"):
             scores = 100 * cell.pivot(index="seed", columns="method", values=f"{average}_f1")
-            best = scores[list(PEERS)].mean().idxmax()
+            best = scores[EVERY_PEER].mean().idxmax()
             line[f"balanced, {average}"] = f"{scores['balanced'].mean():.1f}"
             line[f"best peer, {average}"] = f"{scores[best].mean():.1f} {best}"
             line[f"{average} difference"] = _difference(scores["balanced"], scores[best])

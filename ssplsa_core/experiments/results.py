@@ -8,6 +8,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from ssplsa_core.experiments.peers import PEERS
+
+TUNED = ", tuned"
+EVERY_PEER = [*PEERS, *(name + TUNED for name in PEERS)]  # as `load_comparison` names them
+
 
 class Difference(NamedTuple):
     """The mean of paired differences, and its 95% confidence interval."""
@@ -18,10 +23,17 @@ class Difference(NamedTuple):
 
 
 def load_results(experiment: str | None = None) -> pd.DataFrame:
-    """The saved rows: all, or those of the experiment "ratio", "aspects", "active" or "active target"."""
+    """The saved rows: all, or those of the experiment "ratio", "aspects", "active", "active target" or "tuned"."""
     with (files("ssplsa_core.data") / "results.csv").open(encoding="utf-8") as file:
         results = pd.read_csv(file, dtype={"n_aspects": "Int64"})
     return results if experiment is None else results[results["experiment"] == experiment]
+
+
+def load_comparison() -> pd.DataFrame:
+    """The rows of "ratio", and those of "tuned" with ", tuned" added to the method's name. They share their splits."""
+    results = load_results()
+    tuned = results[results["experiment"] == "tuned"]
+    return pd.concat([results[results["experiment"] == "ratio"], tuned.assign(method=tuned["method"] + TUNED)])
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike) -> Difference:

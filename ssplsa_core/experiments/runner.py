@@ -55,6 +55,7 @@ def _job_files(runs: Sequence[Run], folder: Path, webkb: str | None) -> dict[Run
 
 def _code_fingerprint() -> str:
     package = Path(ssplsa_core.__file__).parent
-    sources = [*package.glob("*.py"), *(package / "experiments" / f"{n}.py" for n in ("peers", "protocol", "runs"))]
+    scoring = ("features", "peers", "protocol", "runs")
+    sources = [*package.glob("*.py"), *(package / "experiments" / f"{name}.py" for name in scoring)]
     libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
     return joblib.hash(([source.read_bytes() for source in sorted(sources)], libraries))

@@ -1,5 +1,6 @@
 """One run of the experiments: its settings in, its rows of the results out."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -25,6 +26,7 @@ MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "balanced": BalancedPLSA,
 }
 PC_AND_MAC = ("comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware")
+NAMING_COLUMNS = ("experiment", "corpus", "method", "ratio", "seed", "n_aspects", "strategy")
 
 Row = dict[str, Any]
 
@@ -41,6 +43,7 @@ class Run(NamedTuple):
     strategy: str | None = None
     batch_size: int = 0
     n_batches: int = 0
+    settings: str = ""  # JSON: the parameters that differ from the method's own
 
 
 @cache
@@ -59,16 +62,18 @@ def corpus_named(name: str, webkb: str | None = None) -> Corpus:
 def perform(run: Run, webkb: str | None = None) -> list[Row]:
     """One row for a fit; for active learning, one at the start and one after each batch."""
     task = make_task(corpus_named(run.corpus, webkb), run.ratio, run.seed)
+    settings = json.loads(run.settings or "{}")
 
     def row(predicted: NDArray, n_queries: int = 0) -> Row:
-        settings = {name: value for name, value in run._asdict().items() if name not in ("batch_size", "n_batches")}
+        names = {name: getattr(run, name) for name in NAMING_COLUMNS}
         n_labeled = int(np.count_nonzero(task.y_train != UNLABELED)) + n_queries
         scores = {f"{average}_f1": round(f1(task.y_test, predicted, average), 4) for average in ("micro", "macro")}
-        return settings | {"n_queries": n_queries, "n_labeled": n_labeled} | scores
+        searched = {"settings": run.settings} if run.settings else {}
+        return names | {"n_queries": n_queries, "n_labeled": n_labeled} | scores | searched
 
     if run.method in PEERS:
-        return [row(PEERS[run.method](task, run.seed))]
-    model = MODELS[run.method](run.n_aspects, random_state=run.seed)
+        return [row(PEERS[run.method].with_settings(**settings)(task, run.seed))]
+    model = MODELS[run.method](run.n_aspects, random_state=run.seed).set_params(**settings)
     if run.strategy is None:
         return [row(model.fit(task.X_train, task.y_train).predict(task.X_test))]
     learner = ActiveLearner(model, task.X_train, task.y_train, run.strategy, random_state=run.seed)

@@ -1,10 +1,20 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
 
+from ssplsa_core import PLSAClassifier
 from ssplsa_core.experiments import __main__ as command
-from ssplsa_core.experiments import runner
+from ssplsa_core.experiments import grid, runner, search
+from ssplsa_core.experiments.features import FEATURES
 from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.experiments.results import load_results
 from ssplsa_core.experiments.runs import Run, perform
+from ssplsa_core.experiments.search import Search, mean_scores
 
 RUNS = [Run("ratio", "snippets", "naive Bayes", 0.1, seed) for seed in range(4)]
 
@@ -45,6 +55,76 @@ def test_the_command_writes_a_row_for_each_run(tmp_path, monkeypatch):
     monkeypatch.setattr(command, "whole_grid", lambda n_seeds, webkb: RUNS[:n_seeds])
     command.main(["--seeds", "3", "--jobs", "2"])
     assert pd.read_csv("results.csv")["seed"].tolist() == [0, 1, 2]
+
+
+def only(experiment, *arguments):
+    command.main(["--only", experiment, "--jobs", "1", "--seeds", "2", *arguments])
+
+
+@pytest.fixture
+def small_grid(tmp_path, monkeypatch):
+    """The command works in an empty folder, on the snippets alone."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SSPLSA_WEBKB", raising=False)
+    monkeypatch.setattr(grid, "_corpora", lambda webkb: {"snippets": (0.05,)})
+    small = Search({"smoothing": [0.1, 1000]}, n_seeds=2, corpora=("snippets",), ratios=(0.05,))
+    monkeypatch.setattr(search, "SEARCHES", {"naive Bayes": small})
+
+
+def test_one_experiment_replaces_its_own_rows_and_keeps_the_others_letter_for_letter(small_grid):
+    header = ",".join(load_results().columns)
+    others = ["ratio,snippets,naive Bayes,0.05,0,,,0,9,0.1000,0.2", "tuned,snippets,naive Bayes,0.05,7,,,0,9,0.1,0.2"]
+    stale = "tuned,snippets,naive Bayes,0.05,1,,,0,9,0.0,0.0"
+    Path("results.csv").write_text("\n".join([header, stale, *others, ""]), encoding="utf-8")
+    for _ in range(2):
+        only("tuned", "--method", "naive Bayes")
+        assert Path("results.csv").read_text(encoding="utf-8").splitlines()[:3] == [header, *others]
+        fresh = pd.read_csv("results.csv")[2:]
+        saved = load_results("tuned").query("corpus == 'snippets' and method == 'naive Bayes' and ratio == 0.05")
+        assert fresh["micro_f1"].tolist() == pytest.approx(saved["micro_f1"].tolist()[:2], abs=0.02)
+
+
+def test_the_search_saves_every_setting_on_the_tuning_seeds(small_grid):
+    only("search")
+    rows = pd.read_csv("search.csv")
+    assert rows["seed"].tolist() == [100, 100, 101, 101]
+    assert mean_scores(rows).index.tolist() == ['{"smoothing": 0.1}', '{"smoothing": 1000}']
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["search", "--out", "mine.csv"], "not a file of search scores"),
+        (["tuned", "--out", "mine.csv"], "not a file of results"),
+        (["tuned", "--method", "SVM"], "has no method 'SVM'.*linear SVM"),
+    ],
+)
+def test_a_wrong_file_or_method_is_refused_before_any_run(small_grid, performed, arguments, message):
+    Path("mine.csv").write_text("text,label\nhello,1\n", encoding="utf-8")
+    with pytest.raises(SystemExit, match=message):
+        only(*arguments)
+    assert not performed and Path("mine.csv").read_text(encoding="utf-8") == "text,label\nhello,1\n"
+
+
+def test_settings_reach_a_model_as_they_reach_a_peer():
+    run = Run("search", "snippets", "supervised PLSA", 0.2, 100, settings='{"smoothing": 1000}')
+    task = make_task("snippets", 0.2, 100)
+    model = PLSAClassifier(smoothing=1000, random_state=100).fit(task.X_train, task.y_train)
+    assert perform(run)[0]["micro_f1"] == pytest.approx(model.score(task.X_test, task.y_test), abs=1e-4)
+    assert perform(run)[0]["micro_f1"] != perform(run._replace(settings=""))[0]["micro_f1"]
+
+
+def test_a_setting_that_missed_a_split_cannot_win():
+    rows = pd.DataFrame({"settings": ["a", "a", "b"], "corpus": ["hard", "easy", "easy"], "micro_f1": [0.5, 0.9, 0.8]})
+    assert mean_scores(rows.assign(ratio=0.01, seed=100)).to_dict() == {"a": 0.7}
+
+
+def test_shared_features_never_leak_from_one_split_to_the_next():
+    for seed in (0, 1, 0):
+        task = make_task("snippets", 0.2, seed)
+        lsa = make_pipeline(TfidfTransformer(sublinear_tf=True), TruncatedSVD(100, random_state=seed))
+        expected = lsa.fit(task.X_train).transform(task.X_test)[:, :50]
+        assert FEATURES["LSA 50"](task, seed).X_test == pytest.approx(normalize(expected), abs=1e-5)
 
 
 def test_a_larger_ratio_keeps_the_test_set_and_the_labels():
