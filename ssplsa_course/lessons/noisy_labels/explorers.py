@@ -35,7 +35,7 @@ noise_explorer = Explorer(
     draw_noise,
     alt="Two tables of error rates, one counted and one estimated, under the share of right labels before and after.",
     noise=Choice("labels are", tuple(NOISES)),
-    share=Slider("share spoiled", (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8), start=3, text=percent),
+    share=Slider("share spoiled", (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8), start=4, text=percent),
     n_labels=Slider("labels", (40, 100, 400, 1600), start=3),
     seed=seed_slider(),
 )

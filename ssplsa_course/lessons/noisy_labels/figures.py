@@ -1,8 +1,10 @@
 """The figures of the lesson on noisy labels."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -34,18 +36,19 @@ def betas_figure(title: str, betas: Mapping[str, NDArray], names: Sequence[str])
 def votes_figure(title: str, sizes: Sequence[int], right: ArrayLike) -> Figure:
     """The (seeds, sizes) shares that a majority gets right."""
     figure, axes = new_figure(title, height=3.6)
-    plot_curves(axes, sizes, {"majority vote": right}, "agreement with the consensus")
+    plot_curves(axes, sizes, {"majority vote": right}, "votes right")
     axes.set(xlabel="ratings bought for each tweet (mean ± sd over seeds)", xticks=sizes)
     return figure
 
 
 @styled
-def mending_figure(title: str, scores: Mapping[str, Mapping[str, ArrayLike]]) -> Figure:
-    """The share of right labels under the same names, in a panel for each problem."""
-    figure, panels = new_figure(title, columns=len(scores), height=3.4, sharex=True, sharey=True, squeeze=False)
-    for axes, (problem, by_name) in zip(panels[0], scores.items(), strict=True):
-        plot_spread(axes, by_name, "labels right (a dot a seed)")
+def mending_figure(title: str, scores: Mapping[str, pd.DataFrame]) -> Figure:
+    """A panel for each problem's shares of right labels, which have a row a seed."""
+    figure, panels = new_figure(title, rows=len(scores), height=4.8, sharex=True)
+    for axes, (problem, by_name) in zip(panels, scores.items(), strict=True):
+        plot_spread(axes, dict(by_name), "labels right (a dot a seed)")
         axes.set_title(problem)
+        axes.label_outer()
     return figure
 
 
@@ -53,7 +56,7 @@ def mending_figure(title: str, scores: Mapping[str, Mapping[str, ArrayLike]]) ->
 def review_figure(title: str, is_wrong: Mapping[str, NDArray]) -> Figure:
     """How soon a reader meets the wrong labels. Each array is in the order of reading."""
     figure, axes = new_figure(title)
-    for (name, wrong), line in zip(is_wrong.items(), ("-", "--", "-."), strict=True):
+    for (name, wrong), line in zip(is_wrong.items(), cycle(("-", "--", "-."))):
         axes.plot(np.linspace(0, 1, len(wrong) + 1), np.r_[0, np.cumsum(wrong)] / wrong.sum(), line, label=name)
     axes.plot([0, 1], [0, 1], ":", color=BASELINE, label="reading at random")
     axes.set(xlabel="share of the labels read, most doubtful first", ylabel="share of the wrong labels found")
