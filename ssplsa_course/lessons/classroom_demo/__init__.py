@@ -17,7 +17,7 @@ evidence_explorer = Projected(classification.evidence_explorer, "text")
 folds_explorer = Projected(holdout.folds_explorer, "k", "n_tweets")
 screening_explorer = Projected(metrics.screening_explorer, "threshold", "prevalence")
 bound_explorer = Projected(mixtures.bound_explorer, "step", "start")
-steps_explorer = Projected(plsa.steps_explorer, "step", "start", step=0)
+steps_explorer = Projected(plsa.steps_explorer, "step", step=0)
 fake_label_explorer = Projected(fake_labels.fake_label_explorer, "fake_weight", "seed")
 mislabeling_explorer = Projected(
     mislabeling.mislabeling_explorer, "variant", "iteration", variant="hard, ỹ fixed", iteration=0
