@@ -34,7 +34,7 @@ def _table(path: Path, options: Options) -> Table:
     lines = islice(read_lines(path, options.encoding), start - 1, None)
     first = next(lines)
     is_spaced = f"{separator} " in first  # as after a comma in a sentence
-    is_lone_name = first.strip().isidentifier() and holds_names(names) and not all(map(holds_names, top[1:2]))
+    is_lone_name = first.strip('" \n').isidentifier() and holds_names(names) and not all(map(holds_names, top[1:2]))
     if path.suffix.lower() == ".txt" and not (is_named or is_lone_name) and (is_spaced or header.share_aligned < 0.5):
         texts = _rows(path, options, ONE_COLUMN, quoting=csv.QUOTE_NONE)
         names, *rows = within_limit(path, chain([Row(0, "no line", ["text"])], texts))
@@ -91,13 +91,16 @@ def _check_rows(table: Table, separator: str, options: Options) -> None:
     """Refuse a text that a separator has cut, and note the rows that may have been split or joined."""
     keys = [class_key(cell) for cell in table.header.cells]
     after_text = keys.index(options.keys[0]) + 1 if options.keys[0] in keys else len(keys) - 1
-    is_remark = after_text < len(keys) - 1 and keys[after_text] != options.keys[1]
     uses = Counter(cell.strip() for cell in table.values(after_text))
+    is_prose = sum(len(cell.split()) for cell in uses) > NAME_WORDS * len(table.body)
+    may_be_spaced = options.keys[1] not in keys[after_text:][:1] and (is_prose or after_text < len(keys) - 1)
     is_ragged = len({len(row.cells) for row in table.body}) > 1
     for row in table.body:
         # The rest of a cut text lands in the next cell, where it is one of a kind and usually starts with a space.
         rest, is_long = row.cell(after_text), len(row.cells) > len(keys)
-        is_sound = not is_long and (row.uses_quotes or (is_remark and len(row.cells) == len(keys)))
+        is_sound = not is_long and (
+            row.uses_quotes or len(keys) == 1 or (may_be_spaced and len(row.cells) == len(keys))
+        )
         reads_on = rest.startswith(" ") and (is_long or len(rest.split()) >= NAME_WORDS)
         is_cut = not is_sound and rest.strip() and uses[rest.strip()] == 1 and (reads_on or (is_long and is_ragged))
         if is_cut or (is_long and row.width > len(keys)):

@@ -220,6 +220,12 @@ def test_a_remark_may_start_with_a_space(read, quoting):
     assert read(content) == [["late goal here", "sport"], ["high prices", ""]]
 
 
+def test_a_text_may_start_with_a_space(read):
+    expected = [["Rain and more rain", ""], ["Sun at long last", ""]]
+    assert read("review\n Rain and more rain\nSun at long last\n") == expected
+    assert read("id,review\n1, Rain and more rain\n2,Sun at long last\n") == expected
+
+
 def test_a_quoted_row_is_never_cut(read):
     assert read('text,label\n"Rain"," wind and snow"\n') == [["Rain", "wind and snow"]]
     with pytest.raises(ValueError, match="cut in two"):
@@ -244,7 +250,7 @@ def test_a_txt_file_with_a_text_a_line(read, capsys, lines):
 
 def test_a_txt_file_with_a_header_is_a_table(read):
     assert read(CLEAN, "data.txt") == read(as_csv(LAYOUTS["other names"], delimiter=";"), "data.txt") == ROWS
-    for name in ("text", "review"):
+    for name in ("text", "review", '"review"'):
         assert read(f"{name}\nRain, wind and more rain\n", "data.txt") == [["Rain, wind and more rain", ""]]
 
 
