@@ -2,7 +2,7 @@
 
 from ssplsa_course.kit.plotting import show
 from ssplsa_course.lessons.experiments import figures
-from ssplsa_course.lessons.experiments.exercises import best_exercise, gain_exercise, luck_exercise
+from ssplsa_course.lessons.experiments.exercises import gain_exercise, luck_exercise, survivors_exercise
 from ssplsa_course.lessons.experiments.explorers import duel_explorer
 
-__all__ = ["best_exercise", "duel_explorer", "figures", "gain_exercise", "luck_exercise", "show"]
+__all__ = ["duel_explorer", "figures", "gain_exercise", "luck_exercise", "show", "survivors_exercise"]

@@ -69,6 +69,56 @@ luck_exercise = Exercise(
 )
 
 
+def my_survivors(p_values: np.ndarray, level: float) -> np.ndarray:
+    survives = np.zeros(len(p_values), dtype=bool)
+    for done, comparison in enumerate(np.argsort(p_values)):
+        if p_values[comparison] > level / (len(p_values) - done):
+            break
+        survives[comparison] = True
+    return survives
+
+
+def _holm_bars(p_values: np.ndarray, level: float) -> np.ndarray:
+    """The bar that each p-value must meet, in the order given."""
+    return level / (len(p_values) - np.argsort(np.argsort(p_values)))
+
+
+def _survivor_cases() -> list[Case]:
+    studies = [
+        ([0.2, 0.01, 0.02], 0.05),
+        ([0.04, 0.03], 0.05),
+        ([0.04, 0.001, 0.02], 0.05),
+        ([0.06, 0.5, 0.004, 0.03], 0.1),
+        ([0.08, 0.04], 0.1),
+    ]
+    return [(np.array(p_values), level) for p_values, level in studies]
+
+
+survivors_exercise = Exercise(
+    my_survivors,
+    _survivor_cases,
+    "`np.argsort(p_values)` lists the comparisons from the smallest p-value up. Walk along it, and `break`.",
+    {
+        "You held every p-value to `level` itself, which makes no allowance for their number.": (
+            lambda p_values, level: p_values <= level
+        ),
+        "That is Bonferroni's rule, with one bar for all. In Holm's, the divisor falls by one after each pass.": (
+            lambda p_values, level: p_values <= level / len(p_values)
+        ),
+        "You went on after a failure. Once a p-value misses its bar, all the larger ones fail too.": (
+            lambda p_values, level: p_values <= _holm_bars(p_values, level)
+        ),
+        "Your answers are in sorted order. Put each one back at its own p-value's position.": (
+            lambda p_values, level: my_survivors(np.sort(p_values), level)
+        ),
+        "You took the p-values in the order given. Start from the smallest.": (
+            lambda p_values, level: np.logical_and.accumulate(p_values <= level / np.arange(len(p_values), 0, -1))
+        ),
+    },
+)
+
+
+# Older copies of the notebook import this exercise.
 def my_honest_best(scores: np.ndarray) -> float:
     # Still a little hopeful: the other seeds split the same documents, so the choice has met this seed's test set.
     on_the_others = scores.sum(axis=0) - scores  # [seed, setting]: the total without that seed

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ssplsa_core.experiments.results import load_results, paired_difference
+from ssplsa_core.experiments.results import load_comparison, paired_difference
 from ssplsa_core.experiments.runs import MODELS
 from ssplsa_course.kit.controls import Choice, Slider
 from ssplsa_course.kit.explorer import Explorer
@@ -14,13 +14,14 @@ from ssplsa_course.kit.plotting import BLACK, new_figure, plot_curves
 from ssplsa_course.lessons.experiments.figures import log_axis
 
 CORPORA = ("reuters", "newsgroups", "webkb", "pc_vs_mac", "sentiment")
-METHODS = (*(name for name in MODELS if name != "balanced"), "naive Bayes", "naive Bayes with EM")
+NAIVE_BAYES = ("naive Bayes", "naive Bayes with EM", "naive Bayes, tuned", "naive Bayes with EM, tuned")
+METHODS = (*(name for name in MODELS if name != "balanced"), *NAIVE_BAYES)
 
 
 @cache
 def saved_scores(corpus: str, average: str) -> pd.DataFrame:
     """A row for each seed, and a column for each (method, ratio)."""
-    rows = load_results("ratio").query("corpus == @corpus")
+    rows = load_comparison().query("corpus == @corpus")
     return rows.pivot(index="seed", columns=["method", "ratio"], values=f"{average}_f1").dropna().sort_index(axis=1)
 
 

@@ -76,6 +76,25 @@ def pairs_figure(title: str, scores: pd.DataFrame, difference: Difference) -> Fi
 
 
 @styled
+def intervals_figure(title: str, panels: Mapping[str, pd.DataFrame], xlabel: str) -> Figure:
+    """Side by side, tables with a row a corpus and the columns of `Difference`: each mean, in its interval."""
+    figure, grid = new_figure(title, columns=len(panels), height=3.6, sharex=True, sharey=True, squeeze=False)
+    corpora = list(dict.fromkeys(corpus for table in panels.values() for corpus in table.index))
+    for axes, (name, table) in zip(grid.flat, panels.items(), strict=True):
+        axes.axvline(0, color=BLACK, linewidth=1)
+        for corpus, (mean, low, high) in table[list(Difference._fields)].iterrows():
+            row = corpora.index(corpus)
+            color, marker = (SKY, "^") if low > 0 else (ORANGE, "v") if high < 0 else (GREY, "o")
+            axes.plot([low, high], [row, row], color=color, linewidth=4, solid_capstyle="butt")
+            axes.plot(mean, row, marker, color=color, markersize=12, markeredgecolor=BLACK, label=corpus)
+        axes.set_title(name)
+    axes.set_yticks(range(len(corpora)), corpora)
+    axes.set_ylim(len(corpora) - 0.5, -0.5)
+    figure.supxlabel(f"{xlabel}, with its 95% interval (▲ ahead, ● unclear, ▼ behind)", size=14)
+    return figure
+
+
+@styled
 def panels_figure(title: str, curves: Mapping[str, Mapping[str, pd.DataFrame]], xlabel: str, log: bool) -> Figure:
     """Four panels of `plot_curves`. Each table holds micro-F1 in points, a row a seed and a column for each x."""
     figure, grid = new_figure(title, columns=2, rows=2, height=5.9)

@@ -1,9 +1,16 @@
-"""What the lesson says that its explorer shows."""
+"""What lesson 10's explorer shows, and how its exercises judge."""
+
+from itertools import product
 
 import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
 
-from ssplsa_core.experiments.results import paired_difference
-from ssplsa_course.lessons.experiments.explorers import saved_scores
+from ssplsa_core.experiments.results import load_results, paired_difference
+from ssplsa_course.kit.plotted import series
+from ssplsa_course.lessons.experiments import figures, gain_exercise, luck_exercise, survivors_exercise
+from ssplsa_course.lessons.experiments.explorers import draw_duel, saved_scores
 
 HARD = "mislabeling, hard"
 
@@ -30,14 +37,92 @@ def test_three_seeds_keep_the_verdicts_on_the_newsgroups_but_not_on_reuters():
     assert ratios_ahead("newsgroups", "micro", 3) >= {0.003, 0.005, 0.008, 0.01}
 
 
-def test_both_averages_give_reuters_the_same_verdicts():
-    assert ratios_ahead("reuters", "macro", 10) == ratios_ahead("reuters", "micro", 10) != set()
+def test_naive_bayes_beats_the_mislabeling_model_on_the_tweets_in_micro_f1_only():
+    def gains(average, rival):
+        scores = saved_scores("sentiment", average)
+        return [paired_difference(scores[HARD, ratio], scores[rival, ratio]) for ratio in (0.01, 0.05, 0.2)]
+
+    assert all(gain.high < 0 for gain in gains("micro", "naive Bayes") + gains("micro", "naive Bayes, tuned"))
+    at_1, at_5, at_20 = gains("macro", "naive Bayes")
+    assert at_1.low > 0 and at_5.low < 0 < at_5.high and at_20.high < 0
+    assert all(gain.low > 0 for gain in gains("macro", "naive Bayes, tuned"))
 
 
-def test_macro_f1_lies_far_below_micro_f1_on_reuters():
-    assert (saved_scores("reuters", "macro")[HARD].mean() < saved_scores("reuters", "micro")[HARD].mean() - 0.05).all()
+@pytest.mark.parametrize(
+    ("corpus", "average", "second", "experiment", "n_seeds"),
+    [("reuters", "micro", "fake label", "ratio", 10), ("sentiment", "macro", "naive Bayes, tuned", "tuned", 4)],
+)
+def test_the_explorer_draws_each_methods_mean_and_their_interval(corpus, average, second, experiment, n_seeds):
+    def by_seed(experiment, method):
+        rows = load_results(experiment)
+        rows = rows[(rows["corpus"] == corpus) & (rows["method"] == method) & (rows["seed"] < n_seeds)]
+        return rows.pivot(index="seed", columns="ratio", values=f"{average}_f1")
+
+    ours, theirs = by_seed("ratio", HARD), by_seed(experiment, second.removesuffix(", tuned"))
+    figure = draw_duel(corpus, average, HARD, second, n_seeds)
+    drawn = series(figure)
+    for name, scores in {HARD: ours, second: theirs}.items():
+        assert drawn[0, name] == pytest.approx(np.c_[scores.columns, scores.mean()])
+    low, high = stats.ttest_rel(100 * ours, 100 * theirs).confidence_interval()
+    (bars,) = figure.axes[1].collections
+    assert np.array(bars.get_segments())[:, :, 1] == pytest.approx(np.c_[low, high])
+    assert f"ahead at {sum(low > 0)} of {len(low)} ratios, and behind at {sum(high < 0)}" in figure.get_suptitle()
 
 
-def test_naive_bayes_beats_the_mislabeling_model_on_the_tweets():
-    scores = saved_scores("sentiment", "micro")
-    assert paired_difference(scores["naive Bayes"].mean(axis=1), scores[HARD].mean(axis=1)).low > 0
+def test_a_corpus_keeps_its_row_in_a_panel_that_lacks_another():
+    both = pd.DataFrame({"mean": [1, -2], "low": [0.5, -3], "high": [1.5, -1]}, index=["a", "b"])
+    drawn = series(figures.intervals_figure("title", {"both": both, "one": both.drop("a")}, "gain"))
+    assert drawn[0, "a"].tolist() == [[1, 0]] and drawn[0, "b"].tolist() == drawn[1, "b"].tolist() == [[-2, 1]]
+
+
+def sign_flips(d):
+    return np.array([np.mean(d * signs) for signs in product([1, -1], repeat=len(d))])
+
+
+def holm_by_adjusted_p_values(p, level):
+    ranked = pd.Series(p).sort_values()
+    return ((ranked * np.arange(len(p), 0, -1)).cummax() <= level).sort_index().to_numpy()
+
+
+def holm_by_crossing_out(p, level):
+    left = list(p)
+    while left and min(left) < level / len(left):
+        left.remove(min(left))
+    return [value not in left for value in p]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "attempt"),
+    [
+        (gain_exercise, lambda sa, a, sb, b: (pd.Series(a, sa) - pd.Series(b, sb)).mean()),
+        (gain_exercise, lambda sa, a, sb, b: a[np.isin(sa, sb)].mean() - b[np.isin(sb, sa)].mean()),
+        (luck_exercise, lambda d: np.mean(abs(sign_flips(d)) >= abs(d.mean()))),
+        (luck_exercise, lambda d: sum(abs(mean) >= abs(d.mean()) for mean in sign_flips(abs(d))) / 2 ** len(d)),
+        (survivors_exercise, holm_by_adjusted_p_values),
+        (survivors_exercise, holm_by_crossing_out),
+    ],
+)
+def test_a_right_answer_in_another_style_passes(exercise, attempt):
+    assert exercise.judge(attempt).outcome == "correct"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "attempt", "advice"),
+    [
+        (gain_exercise, lambda sa, a, sb, b: np.mean(a) - np.mean(b), "every score"),
+        (gain_exercise, lambda sa, a, sb, b: np.mean(a[: len(b)] - b[: len(a)]), "by position"),
+        (gain_exercise, lambda sa, a, sb, b: (pd.Series(a, sa) - pd.Series(b, sb)).abs().mean(), ""),
+        (gain_exercise, lambda sa, a, sb, b: (pd.Series(a, sa) - pd.Series(b, sb)).fillna(0).mean(), ""),
+        (luck_exercise, lambda d: np.mean(abs(sign_flips(d)) > abs(d.mean())), "ties"),
+        (luck_exercise, lambda d: np.mean(sign_flips(d) >= d.mean()), "either side"),
+        (luck_exercise, lambda d: 2 * np.mean(sign_flips(d) >= abs(d.mean())), ""),
+        (survivors_exercise, lambda p, level: p * len(p) < level, "Bonferroni"),
+        (survivors_exercise, lambda p, level: p <= level / (len(p) + 1 - stats.rankdata(p)), "after a failure"),
+        (survivors_exercise, lambda p, level: holm_by_crossing_out(sorted(p), level), "sorted order"),
+        (survivors_exercise, lambda p, level: holm_by_crossing_out(p, 0.05), ""),
+        (survivors_exercise, lambda p, level: np.array(holm_by_crossing_out(sorted(p), level))[np.argsort(p)], ""),
+    ],
+)
+def test_a_wrong_answer_fails_with_advice_that_fits(exercise, attempt, advice):
+    outcome, message = exercise.judge(attempt)
+    assert outcome == "not yet" and advice in message
