@@ -11,10 +11,11 @@ from ssplsa_course.kit.live import style_sheet
 CSS = """
 .ssplsa-room {
   --jp-widgets-font-size: 22px; --jp-widgets-inline-height: 38px; --jp-widgets-inline-width-short: 9em;
-  --jp-widgets-slider-handle-size: 24px; --jp-widgets-slider-handle-background-color: #0072B2
+  --jp-widgets-slider-handle-size: 24px
 }
 .ssplsa-room .widget-label, .ssplsa-room .widget-readout, .ssplsa-room .ssplsa-status > .widget-html-content:not(:empty)
   { font-size: 22px }
+.ssplsa-room .widget-slider .noUi-handle { background: #0072B2 }
 .ssplsa-room img.widget-image { max-height: calc(100vh - 275px) }
 .jp-Notebook:has(.ssplsa-room) .jp-RenderedMarkdown :is(h3, details) { font-size: 24px; line-height: 1.3 }
 """
