@@ -1,7 +1,13 @@
-"""nbval compares text only, so this adds the pictures."""
+"""What every test run shares. nbval compares text only, so the pictures are compared here."""
+
+import os
 
 import pytest
 from pictures import differences
+
+# For the workers and kernels that start from here: idle threads sleep, and leave the core to the other worker.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -150,7 +150,8 @@ class Answers:
 
     def merge(self, *paths: str | os.PathLike[str]) -> None:
         """Add the answers from copies of the answers file, which are only read. Order and repeats do not matter."""
-        mine, news, notes = self._read().records, {}, []
+        news: dict[str, Record] = {}
+        mine, notes = self._read().records, []
         for path in (Path(path).expanduser() for path in paths):
             if not path.is_file():
                 raise FileNotFoundError(f"There is no file {path}. Name a copy of {self.path.name}.")

@@ -121,7 +121,7 @@ def as_typed(text: object) -> str:
 
 def series_color(name: str, position: int) -> str:
     """A model or a strategy keeps its color through the course; anything else goes by position."""
-    return SERIES_COLORS.get(name, CLASS_COLORS[position % len(CLASS_COLORS)])
+    return SERIES_COLORS.get(name.removesuffix(", tuned"), CLASS_COLORS[position % len(CLASS_COLORS)])
 
 
 def plot_spread(axes: Axes, scores: Mapping[str, ArrayLike], xlabel: str = "test accuracy") -> None:

@@ -3,7 +3,6 @@
 import html
 from functools import cache
 from time import monotonic
-from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
@@ -14,6 +13,7 @@ from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA
 from ssplsa_core.active import Strategy
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_core.splits import hide_labels, hold_out
+from ssplsa_course.kit.live import display_live
 from ssplsa_course.kit.plotting import BLUE, PIXELS_WIDE, new_figure, picture, plot_curves, styled, to_png
 from ssplsa_course.lessons.your_own_texts.labeling import GLANCE, PAGE
 
@@ -46,10 +46,8 @@ class OracleGame:
         self._move_on()  # outside any `try`, so that a broken strategy fails the cell
         self._shown_at = -np.inf
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The live widget, and a still picture for any viewer that has no kernel."""
-        data, metadata = picture(bytes(self.image.value), ALT)
-        return {**self.box._repr_mimebundle_(), **data}, metadata
+    def _ipython_display_(self) -> None:
+        display_live(self.box, *picture(bytes(self.image.value), ALT))
 
     def _on_click(self, button: widgets.Button) -> None:
         if monotonic() - self._shown_at < GLANCE:

@@ -3,6 +3,7 @@ import html
 import numpy as np
 import pytest
 
+from ssplsa_course.kit import live
 from ssplsa_course.lessons.active_learning import oracle
 from ssplsa_course.lessons.active_learning.oracle import OracleGame
 
@@ -54,7 +55,10 @@ def test_a_strategy_that_fails_later_says_so():
     assert "one number" in game.progress.value and game.buttons["food"].disabled
 
 
-def test_without_a_kernel_it_is_a_described_picture():
-    data, metadata = OracleGame()._repr_mimebundle_()
+def test_without_a_kernel_it_is_a_described_picture(monkeypatch):
+    shown = []
+    monkeypatch.setattr(live, "display", lambda data, metadata=None, raw=True: shown.append((data, metadata)))
+    OracleGame()._ipython_display_()
+    data, metadata = shown[0]
     assert "application/vnd.jupyter.widget-view+json" in data and data["image/png"].startswith(b"\x89PNG")
     assert data["text/plain"] == metadata["image/png"]["alt"]
