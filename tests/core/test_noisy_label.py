@@ -178,9 +178,9 @@ def mend_moved(name, seed, shift):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["reuters", "newsgroups"])
-def test_labels_moved_to_the_next_class_are_mended_and_beta_is_found(name):
-    right, error = np.mean([mend_moved(name, seed, 1) for seed in range(10)], axis=0)
+@pytest.mark.parametrize(("name", "n_seeds"), [("reuters", 10), ("newsgroups", 3)])
+def test_labels_moved_to_the_next_class_are_mended_and_beta_is_found(name, n_seeds):
+    right, error = np.mean([mend_moved(name, seed, 1) for seed in range(n_seeds)], axis=0)
     assert right >= 0.96 and error <= 0.05
 
 

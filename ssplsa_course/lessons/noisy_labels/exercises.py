@@ -1,21 +1,22 @@
 """The exercises of the lesson on noisy labels."""
 
-from math import comb
-
 import numpy as np
+from scipy.stats import binom
 
 from ssplsa_course.kit.exercise import Case, Exercise
 
 
 def my_majority_right(p: float, n: int) -> float:
     """The chance that the majority of n independent labelers is right, with a coin for a tie."""
+    from math import comb  # here, so that the solution runs as shown
+
     chances = np.array([comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)])  # k of them are right
     right = np.arange(n + 1)
     return chances[right > n / 2].sum() + chances[right == n / 2].sum() / 2
 
 
 def _tail(p: float, n: int, least: int) -> float:
-    return sum(comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(least, n + 1))
+    return binom.sf(least - 1, n, p)
 
 
 majority_exercise = Exercise(
@@ -41,7 +42,11 @@ def my_true_shares(beta: np.ndarray, label_shares: np.ndarray) -> np.ndarray:
 
 def _shares_cases() -> list[Case]:
     three = np.array([[0.8, 0.2, 0.0], [0.1, 0.6, 0.1], [0.1, 0.2, 0.9]])
-    return [(np.array([[0.9, 0.2], [0.1, 0.8]]), np.array([0.83, 0.17])), (three, np.array([0.28, 0.2, 0.52]))]
+    return [
+        (np.array([[0.9, 0.2], [0.1, 0.8]]), np.array([0.83, 0.17])),
+        (three, np.array([0.28, 0.2, 0.52])),
+        (np.eye(2), np.array([0.3, 0.7])),
+    ]
 
 
 shares_exercise = Exercise(
@@ -88,6 +93,7 @@ def _suspect_cases() -> list[Case]:
     return [
         (np.array([[0.9, 0.1], [0.8, 0.2], [0.1, 0.9], [0.3, 0.7], [0.45, 0.55]]), np.array([0, 0, 0, 1, 1])),
         (np.column_stack([first, 1 - first]), np.array([0, 0, 0, 0, 1, 1, 1, 1])),
+        (np.array([[0.95, 0.05], [0.9, 0.1], [0.55, 0.45], [0.2, 0.8], [0.3, 0.7]]), np.array([0, 0, 0, 1, 1])),
         (np.array(three), np.array([0, 0, 1, 1, 2, 2])),
     ]
 
