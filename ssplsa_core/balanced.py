@@ -21,9 +21,7 @@ FOLDING_STEPS = 2  # stopping this early keeps a few rare words from deciding P(
 POWER = 6
 BALANCING_PASSES = 30
 HEAD_WORDS = 1000
-HEAD_C = 100
 ASPECT_FEATURE_WEIGHT = 0.5
-TRUST = 1.5  # the weight of PLSA's log-probability beside the head's, at one label a class
 
 
 def level_counts(counts: csr_array) -> csr_array:
@@ -78,6 +76,9 @@ class BalancedPLSA(AspectClassifier):
     ['food']
     """
 
+    _head_settings: dict = {"C": 100, "class_weight": "balanced"}
+    _full_trust = 1.5  # the weight of PLSA's log-probability beside the head's, at one label a class
+
     def __init__(
         self,
         n_aspects: int | None = None,
@@ -106,7 +107,7 @@ class BalancedPLSA(AspectClassifier):
         """Queries favor hard classes, so only the labels that no strategy chose say how common a class is."""
         prior = self.class_prior
         if prior is None:
-            prior = prior_weights(fair_codes, len(classes))
+            prior = dict(zip(classes, prior_weights(fair_codes, len(classes)).tolist(), strict=True))
         elif named := by_name(prior, classes):  # a class that the answers bring counts as the rarest
             prior = {name: named.get(name, min(named.values())) for name in classes}
         return super().settings_for_queries(classes, fair_codes) | {"class_prior": prior}
@@ -133,7 +134,7 @@ class BalancedPLSA(AspectClassifier):
         self._labeled = counts[labeled], codes[labeled], *(view[labeled] for view in views)
         self._common_words = np.argsort(-np.bincount(counts.indices, minlength=1), kind="stable")[:HEAD_WORDS]
         labels_per_class = labeled.sum() / len(self.classes_)
-        self._trust = TRUST / np.sqrt(max(labels_per_class, 1))
+        self._trust = self._full_trust / np.sqrt(max(labels_per_class, 1))
         return labels_per_class / (labels_per_class + 1)
 
     def _with_head(self, from_plsa: NDArray, features: csr_array) -> NDArray:
@@ -147,7 +148,7 @@ class BalancedPLSA(AspectClassifier):
         if len(set(codes)) == len(self.classes_):  # in TwoViewPLSA, a class may have no label
             features = self._head_features(counts, self._fold_leveled(counts), *views)
             with thread_pools().limit(limits=1):  # on so small a problem, threads only wait for each other
-                self.head_ = LogisticRegression(C=HEAD_C, class_weight="balanced", max_iter=1000).fit(features, codes)
+                self.head_ = LogisticRegression(**self._head_settings, max_iter=1000).fit(features, codes)
 
     def _fold_leveled(self, counts: csr_array) -> NDArray:
         return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_, FOLDING_STEPS)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
-from sklearn.preprocessing import normalize as unit_length
 
 from ssplsa_core.balanced import FOLDING_STEPS, BalancedPLSA, class_scales, level_counts
 from ssplsa_core.blocks import Documents
@@ -17,12 +16,16 @@ from ssplsa_core.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
 from ssplsa_core.plsa import random_start
 
-START_SHARPNESS = 30
+START_SHARPNESS, WORD_POWER, VECTOR_WEIGHT = 8, 7, 80
 EVEN_LENGTH = 40  # the distinct words at which a document is half way from short to long
-WORD_POWER, SHORT_WEIGHT, LONG_WEIGHT = 6, 75, 25
-LABEL_WEIGHT = 30  # in a class's mean vector, a label counts as this many guesses
+LABEL_WEIGHT = 50  # in a class's mean vector, a label counts as this many guesses
 POOLED_SHARE = 0.3  # of the covariance; the rest is spherical
-NAME_WEIGHT = 1
+
+
+def firmness_from(codes: NDArray, n_classes: int) -> float:
+    """Two opinions are harder to move than one, so once every class has a label, a label counts eight times."""
+    evidence = len(codes) * (8 if len(set(codes)) == n_classes else 1)
+    return evidence / (evidence + n_classes)
 
 
 def fit_gaussians(vectors: NDArray, scatter: NDArray, guesses: NDArray, labeled: NDArray) -> tuple[NDArray, NDArray]:
@@ -50,6 +53,8 @@ class TwoViewPLSA(BalancedPLSA):
         As in `BalancedPLSA`. `head_` is None while a class has no label.
     """
 
+    _head_settings, _full_trust = {"C": 10}, 4
+
     def __init__(
         self,
         n_aspects: int | None = None,
@@ -60,7 +65,7 @@ class TwoViewPLSA(BalancedPLSA):
         firmness: float | None = None,
         max_iter: int = 10,
         tol: float = 0,
-        smoothing: float = 0.2,
+        smoothing: float = 0.4,
         random_state: int | None = None,
     ) -> None:
         self.n_aspects, self.class_prior, self.max_iter, self.tol = n_aspects, class_prior, max_iter, tol
@@ -68,7 +73,6 @@ class TwoViewPLSA(BalancedPLSA):
         self.smoothing, self.random_state = smoothing, random_state
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """P(y|x): a row a document, a column for each of `classes_`."""
         counts, vectors = self._views(self._new_counts(X))
         mixtures = self._fold_leveled(counts)
         guesses = normalize(self._agreed(counts, mixtures, vectors) * self.class_scales_)
@@ -79,10 +83,9 @@ class TwoViewPLSA(BalancedPLSA):
 
     def settings_for_queries(self, classes: list, fair_codes: NDArray) -> dict:
         known = classes if self.class_vectors is None else sorted(vectors_by_class(self.class_vectors, classes))
-        settings = super().settings_for_queries(known, np.searchsorted(known, classes)[fair_codes])
-        if self.class_vectors is not None and self.class_prior is None and self.firmness is None:
-            settings["firmness"] = len(fair_codes) / (len(fair_codes) + len(known))  # this prior is only an estimate
-        return settings
+        settings = super().settings_for_queries(known, fair_codes := np.searchsorted(known, classes)[fair_codes])
+        is_estimate = self.class_prior is None and self.firmness is None
+        return settings | {"firmness": firmness_from(fair_codes, len(known)) if is_estimate else self.firmness}
 
     def _steps(self, X: csr_array, y: ArrayLike | None) -> Iterator[float]:
         counts, vectors = self._views(X, fitting=True)
@@ -90,17 +93,17 @@ class TwoViewPLSA(BalancedPLSA):
         labeled, given = codes != UNLABELED, one_hot(codes, n_classes := len(self.classes_))
         n_aspects = check_aspects(self.n_aspects, n_classes)
         self.class_given_aspect_ = one_hot(np.arange(n_aspects) % n_classes, n_classes).astype(float)
-        firmness = self._read_labels(counts, codes, vectors)
-        if self.class_vectors is not None and self.class_prior is not None:
-            firmness = max(firmness, 0.9)
-        check_number("firmness", firmness := firmness if self.firmness is None else self.firmness, 0, 1)
+        self._read_labels(counts, codes, vectors)
+        least = 0 if self.class_vectors is None or self.class_prior is None else 0.9
+        firmness = max(firmness_from(codes[labeled], n_classes), least) if self.firmness is None else self.firmness
+        check_number("firmness", firmness, 0, 1)
 
         def balanced(guesses: NDArray) -> NDArray:
             self.class_scales_ = class_scales(guesses[~labeled], self.class_prior_, firmness)
             return flush(np.where(labeled[:, None], given, normalize(guesses * self.class_scales_)), X.dtype, 1 / 3)
 
-        starts = given[labeled].T @ vectors[labeled] + NAME_WEIGHT * centered(names, names.mean(axis=0))
-        starts, scatter = unit_length(starts).astype(X.dtype), vectors.T @ vectors
+        starts = given[labeled].T @ vectors[labeled] + centered(names, names.mean(axis=0))
+        starts, scatter = centered(starts, 0).astype(X.dtype), vectors.T @ vectors
         guesses = balanced(softmax(START_SHARPNESS * (vectors @ starts.T).astype(float), axis=1))
         documents = Documents(counts, n_aspects)
         self.word_given_aspect_, self.aspect_given_doc_ = random_start(documents, n_aspects, self.random_state)
@@ -115,13 +118,12 @@ class TwoViewPLSA(BalancedPLSA):
         """The product of the two opinions. The more distinct words a document has, the more they count."""
         longness = (n_words := np.diff(counts.indptr)[:, None]) / (n_words + EVEN_LENGTH)
         from_words = WORD_POWER * longness * np.log(self._class_given_doc(mixtures) + 1e-6)
-        weight = longness * LONG_WEIGHT + (1 - longness) * SHORT_WEIGHT
-        return softmax(from_words + weight * (vectors @ self.coef_.T + self.intercept_), axis=1) + 1e-30
+        from_vectors = VECTOR_WEIGHT * (1 - longness) * (vectors @ self.coef_.T + self.intercept_)
+        return softmax(from_words + from_vectors, axis=1) + 1e-30
 
     def _views(self, X: csr_array, *, fitting: bool = False) -> tuple[csr_array, NDArray]:
         counts, vectors = split_views(X, self.vector_size, fitting=fitting)
-        if fitting:
-            self.center_ = vectors.mean(axis=0)
+        self.center_: NDArray = vectors.mean(axis=0) if fitting else self.center_
         return level_counts(counts), centered(vectors, self.center_)
 
     def _check_input(self, X: ArrayLike, *, fitting: bool) -> csr_array:

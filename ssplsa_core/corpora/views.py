@@ -42,7 +42,7 @@ def with_vectors(corpus: Corpus, vectors: ArrayLike) -> Corpus:
     return replace(corpus, counts=join_views(corpus.counts, vectors))
 
 
-def centered(vectors: NDArray, center: NDArray) -> NDArray:
+def centered(vectors: NDArray, center: NDArray | float) -> NDArray:
     """The direction of each vector from `center`, at length 1. What all the texts share tells no classes apart."""
     return unit_length(vectors - center, copy=False)
 

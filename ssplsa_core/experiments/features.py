@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize as unit_length
 
+from ssplsa_core.corpora.views import VECTOR_SIZE, centered, join_views
 from ssplsa_core.experiments.protocol import Task
 
 SMALLEST_SVD = 100  # fewer dimensions are its first columns
@@ -24,11 +26,27 @@ def counts(task: Task, seed: int) -> Task:
 
 
 def tf_idf(task: Task, seed: int) -> Task:
-    def weigh() -> tuple:
-        weighting = TfidfTransformer(sublinear_tf=True).fit(task.X_train)
-        return weighting.transform(task.X_train), weighting.transform(task.X_test)
+    train, test = _once_a_split(task, "tf-idf", lambda: _weighted(task.X_train, task.X_test))
+    return task._replace(X_train=train, X_test=test)
 
-    train, test = _once_a_split(task, "tf-idf", weigh)
+
+def vectors(task: Task, seed: int) -> Task:
+    """From a task with both views, the sentence vectors: centered and at length 1, as `TwoViewPLSA` has them."""
+
+    def cut_out() -> list:
+        parts = [X[:, -VECTOR_SIZE:].toarray() for X in (task.X_train, task.X_test)]
+        return [centered(part, parts[0].mean(axis=0)) for part in parts]
+
+    train, test = _once_a_split(task, "vectors", cut_out)
+    return task._replace(X_train=train, X_test=test)
+
+
+def tf_idf_and_vectors(task: Task, seed: int) -> Task:
+    def join() -> list:
+        words, seen = _weighted(task.X_train[:, :-VECTOR_SIZE], task.X_test[:, :-VECTOR_SIZE]), vectors(task, seed)
+        return list(map(join_views, words, (seen.X_train, seen.X_test)))
+
+    train, test = _once_a_split(task, "tf-idf and vectors", join)
     return task._replace(X_train=train, X_test=test)
 
 
@@ -46,6 +64,8 @@ def lsa(task: Task, seed: int, dimensions: int) -> Task:
 FEATURES: dict[str, Callable[[Task, int], Task]] = {
     "counts": counts,
     "tf-idf": tf_idf,
+    "vectors": vectors,
+    "tf-idf and vectors": tf_idf_and_vectors,
     **{f"LSA {size}": partial(lsa, dimensions=size) for size in (25, 50, 100, 200)},
 }
 
@@ -60,6 +80,11 @@ def neighbors(task: Task, seed: int, features: str, n_neighbors: int) -> list[ND
         return tuple(index.kneighbors(part, return_distance=False) for part in (seen.X_train, seen.X_test))
 
     return [part[:, :n_neighbors] for part in _once_a_split(task, ("neighbors", features, size, seed), find)]
+
+
+def _weighted(train: csr_array, test: csr_array) -> tuple:
+    weighting = TfidfTransformer(sublinear_tf=True).fit(train)
+    return weighting.transform(train), weighting.transform(test)
 
 
 def _once_a_split(task: Task, name: Hashable, compute: Callable[[], Any]) -> Any:

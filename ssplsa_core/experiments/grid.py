@@ -5,10 +5,17 @@ from itertools import product
 
 from ssplsa_core.active import STRATEGIES
 from ssplsa_core.experiments.peers import PEERS
-from ssplsa_core.experiments.runs import MODELS, Run, corpus_named
-from ssplsa_core.experiments.search import SEARCHES, chosen_settings, search_runs
+from ssplsa_core.experiments.runs import MODELS, TWO_VIEWS, WITHOUT_LABELS, Run, corpus_named
+from ssplsa_core.experiments.search import (
+    HEADLINE_RATIOS,
+    SEARCHES,
+    VECTOR_CORPORA,
+    VECTOR_SEARCHES,
+    chosen_settings,
+    search_runs,
+)
 
-EXPERIMENTS = ("ratio", "aspects", "active", "active target", "search", "tuned")
+EXPERIMENTS = ("ratio", "aspects", "active", "active target", "search", "tuned", "vectors", "no labels")
 # The talk's |A|, but 16 in place of its 14 for our eight Reuters classes.
 TALK_ASPECTS = {"newsgroups": 40, "reuters": 16, "webkb": 16, "pc_vs_mac": 4}
 RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
@@ -22,7 +29,8 @@ RANDOM_RUNS_LONGER = 3  # to find out how many random queries match a strategy's
 
 def whole_grid(n_seeds: int = 10, webkb: str | None = None) -> list[Run]:
     """Every run but the search's. WebKB is left out unless its folder is given."""
-    return _untuned(n_seeds, webkb) + runs_of("tuned", n_seeds, webkb)
+    others = [run for name in ("tuned", "vectors", "no labels") for run in runs_of(name, n_seeds, webkb)]
+    return _untuned(n_seeds, webkb) + others
 
 
 def runs_of(
@@ -33,14 +41,16 @@ def runs_of(
         runs = [run for run in search_runs() if run.corpus != "webkb" or webkb]
     elif experiment == "tuned":
         runs = list(_tuned(n_seeds, webkb))
+    elif experiment in ("vectors", "no labels"):
+        runs = [run for run in _with_vectors(n_seeds) if run.experiment == experiment]
     else:
         runs = [run for run in _untuned(n_seeds, webkb) if run.experiment == experiment]
     known = list(dict.fromkeys(run.method for run in runs))
     if unknown := set(methods or ()) - set(known):
         raise ValueError(f"The experiment {experiment!r} has no method {min(unknown)!r}. It has {known}.")
     runs = [run for run in runs if not methods or run.method in methods]
-    if experiment == "tuned":
-        runs = [run._replace(settings=chosen_settings(run.method)) for run in runs]
+    tuned = {"tuned": SEARCHES, "vectors": VECTOR_SEARCHES}.get(experiment, {})
+    runs = [run._replace(settings=chosen_settings(run.method)) if run.method in tuned else run for run in runs]
     return sorted(runs, key=lambda run: (run.seed, run.corpus))  # one split's runs in a row share its features
 
 
@@ -75,6 +85,15 @@ def _tuned(n_seeds: int, webkb: str | None) -> Iterator[Run]:
             for ratio, method in product(ratios, SEARCHES):
                 if (method, ratio) not in NOT_TUNED:
                     yield Run("tuned", corpus, method, ratio, seed)
+
+
+def _with_vectors(n_seeds: int) -> Iterator[Run]:
+    for seed, corpus in product(range(n_seeds), VECTOR_CORPORA):
+        yield from (Run("no labels", corpus, method, 0, seed) for method in WITHOUT_LABELS)
+        for ratio in HEADLINE_RATIOS:
+            yield from (Run("vectors", corpus, method, ratio, seed) for method in (TWO_VIEWS, *VECTOR_SEARCHES))
+            if ratio not in _corpora(None)[corpus]:  # "ratio" has the other cells
+                yield Run("vectors", corpus, "balanced", ratio, seed)
 
 
 def _ratios(corpus: str, seed: int, ratios: tuple[float, ...]) -> Iterator[Run]:

@@ -7,11 +7,19 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ssplsa_core.corpora import Corpus, load_corpus
+from ssplsa_core.corpora.vectors import load_vectors
+from ssplsa_core.corpora.views import with_vectors
 from ssplsa_core.splits import hide_labels, hold_out
 
 TEST_RATIO = 0.2
 
 cached_corpus = cache(load_corpus)
+
+
+@cache
+def two_view_corpus(name: str) -> Corpus:
+    """A shipped corpus with its sentence vectors after its counts."""
+    return with_vectors(cached_corpus(name), load_vectors(name))
 
 
 class Task(NamedTuple):

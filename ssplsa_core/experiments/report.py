@@ -1,6 +1,7 @@
 """The tables of docs/results.md, from the saved results: python -m ssplsa_core.experiments.report"""
 
 import json
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,13 @@ from ssplsa_core.experiments.results import (
     TUNED,
     load_comparison,
     load_results,
+    load_vector_comparison,
     paired_difference,
     queries_to_reach,
 )
-from ssplsa_core.experiments.runs import MODELS
+from ssplsa_core.experiments.runs import MODELS, TWO_VIEWS, WITHOUT_LABELS
 from ssplsa_core.experiments.search import DESIGN_CORPORA, HEADLINE_RATIOS, chosen_settings, load_search, mean_scores
+from ssplsa_core.experiments.vector_peers import VECTOR_PEERS
 
 ROW_ORDER = [*MODELS, *(name + suffix for name in PEERS for suffix in ("", TUNED))]
 
@@ -31,12 +34,16 @@ def tables() -> dict[str, str]:
     return {
         "settings": _markdown(_settings()),
         "search": _markdown(_searches()),
-        "micro": _markdown(_scores(nine_cells, "micro_f1")),
-        "macro": _markdown(_scores(nine_cells, "macro_f1")),
+        "micro": _markdown(_scores(nine_cells, "micro_f1", ROW_ORDER)),
+        "macro": _markdown(_scores(nine_cells, "macro_f1", ROW_ORDER)),
         "peers": _markdown(_against_best_peer(nine_cells)),
         "elsewhere": _markdown(_against_best_peer(by_ratio[(by_ratio["ratio"] > 0.05) | (~is_design & is_headline)])),
         "active": _markdown(_active(load_results("active"))),
         "target": _markdown(_active_target()),
+        "vector settings": _markdown(_vector_settings()),
+        "vectors": _markdown(_scores(load_vector_comparison(), "micro_f1", [TWO_VIEWS, "balanced", *VECTOR_PEERS])),
+        "rivals": _markdown(_against_better_rival(load_vector_comparison())),
+        "no labels": _markdown(_scores(load_results("no labels"), "micro_f1", list(WITHOUT_LABELS))),
         "readme": _markdown(_one_percent(nine_cells)),
     }
 
@@ -52,6 +59,12 @@ def _settings() -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["method", "call", "fitted to"])
 
 
+def _vector_settings() -> pd.DataFrame:
+    tuned = {name: peer.with_settings(**json.loads(chosen_settings(name))) for name, peer in VECTOR_PEERS.items()}
+    lines = [(name, *_described(peer)) for name, peer in tuned.items()]
+    return pd.DataFrame(lines, columns=["method", "call", "fitted to"])
+
+
 def _described(peer: Peer) -> tuple[str, str]:
     return _call(peer.model), peer.features + (", labeled only" if peer.labeled_only else "")
 
@@ -64,8 +77,12 @@ def _searches() -> pd.DataFrame:
     lines = []
     for method, rows in load_search().groupby("method", sort=False):
         means = 100 * mean_scores(rows)
-        tried = pd.DataFrame([json.loads(settings) for settings in means.index], dtype=object).sort_index(axis=1)
-        values = [f"`{name}` {', '.join(map(str, sorted(set(tried[name].dropna()))))}" for name in tried]
+        tried = [pair for settings in means.index for pair in json.loads(settings).items()]
+        in_order = dict.fromkeys(sorted(tried, key=lambda pair: (pair[0], pair[1] is None, pair[1])))
+        values = [
+            f"`{name}` {', '.join(str(value) for _, value in pairs)}"
+            for name, pairs in groupby(in_order, key=lambda pair: pair[0])
+        ]
         lines.append(
             {
                 "method": method,
@@ -78,11 +95,11 @@ def _searches() -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
-def _scores(rows: pd.DataFrame, score: str) -> pd.DataFrame:
+def _scores(rows: pd.DataFrame, score: str, methods: list[str]) -> pd.DataFrame:
     cells = rows.groupby(["method", "corpus", "ratio"])[score]
     table = cells.agg(lambda s: f"{100 * s.mean():.1f} ±{100 * s.std():.1f}").unstack(["corpus", "ratio"])
     table.columns = [f"{corpus} {100 * ratio:g}%" for corpus, ratio in table.columns]
-    return table.loc[ROW_ORDER].reset_index()
+    return table.loc[methods].reset_index()
 
 
 def _one_percent(rows: pd.DataFrame) -> pd.DataFrame:
@@ -107,6 +124,19 @@ def _against_best_peer(rows: pd.DataFrame) -> pd.DataFrame:
             line[f"balanced, {average}"] = f"{scores['balanced'].mean():.1f}"
             line[f"best peer, {average}"] = f"{scores[best].mean():.1f} {best}"
             line[f"{average} difference"] = _difference(scores["balanced"], scores[best])
+        lines.append(line)
+    return pd.DataFrame(lines)
+
+
+def _against_better_rival(rows: pd.DataFrame) -> pd.DataFrame:
+    lines = []
+    for (corpus, ratio), cell in rows.groupby(["corpus", "ratio"]):
+        line = {"corpus": corpus, "labeled": f"{100 * ratio:g}%"}
+        for average in ("micro", "macro"):
+            scores = 100 * cell.pivot(index="seed", columns="method", values=f"{average}_f1")
+            best = scores.drop(columns=TWO_VIEWS).mean().idxmax()
+            line[f"best rival, {average}"] = best
+            line[f"{average} difference"] = _difference(scores[TWO_VIEWS], scores[best])
         lines.append(line)
     return pd.DataFrame(lines)
 

@@ -23,7 +23,7 @@ class Difference(NamedTuple):
 
 
 def load_results(experiment: str | None = None) -> pd.DataFrame:
-    """The saved rows: all, or those of the experiment "ratio", "aspects", "active", "active target" or "tuned"."""
+    """The saved rows: all, or those of one of the experiments, which `grid.EXPERIMENTS` lists."""
     with (files("ssplsa_core.data") / "results.csv").open(encoding="utf-8") as file:
         results = pd.read_csv(file, dtype={"n_aspects": "Int64"})
     return results if experiment is None else results[results["experiment"] == experiment]
@@ -34,6 +34,14 @@ def load_comparison() -> pd.DataFrame:
     results = load_results()
     tuned = results[results["experiment"] == "tuned"]
     return pd.concat([results[results["experiment"] == "ratio"], tuned.assign(method=tuned["method"] + TUNED)])
+
+
+def load_vector_comparison() -> pd.DataFrame:
+    """The rows of "vectors", and those of `BalancedPLSA` on the same splits."""
+    results, cell = load_results(), ["corpus", "ratio"]
+    vectors = results[results["experiment"] == "vectors"]
+    balanced = results[(results["experiment"] == "ratio") & (results["method"] == "balanced")]
+    return pd.concat([vectors, balanced.merge(vectors[cell].drop_duplicates(), on=cell)], ignore_index=True)
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike) -> Difference:

@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 
 from ssplsa_core import ActiveLearner, BalancedPLSA, Corpus, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
+from ssplsa_core.corpora.vectors import load_class_vectors
 from ssplsa_core.experiments.peers import PEERS
-from ssplsa_core.experiments.protocol import cached_corpus, make_task
+from ssplsa_core.experiments.protocol import Task, cached_corpus, make_task, two_view_corpus
+from ssplsa_core.experiments.vector_peers import VECTOR_PEERS, nearest_description
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.metrics import f1
+from ssplsa_core.two_view import TwoViewPLSA
 
 MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "supervised PLSA": PLSAClassifier,
@@ -25,6 +28,12 @@ MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "mislabeling, soft": partial(MislabelingPLSA, clustering="soft"),
     "balanced": BalancedPLSA,
 }
+TWO_VIEWS = "two views"
+WITHOUT_LABELS = NEAREST, NO_SHARES, TRUE_SHARES = (
+    "nearest description",
+    "two views, no shares",
+    "two views, true shares",
+)
 PC_AND_MAC = ("comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware")
 NAMING_COLUMNS = ("experiment", "corpus", "method", "ratio", "seed", "n_aspects", "strategy")
 
@@ -32,7 +41,7 @@ Row = dict[str, Any]
 
 
 class Run(NamedTuple):
-    """The settings of one job. `method` names one of `MODELS` or `PEERS`."""
+    """One job. `method` is `TWO_VIEWS` or in `MODELS`, `PEERS`, `VECTOR_PEERS` or `WITHOUT_LABELS`."""
 
     experiment: str
     corpus: str
@@ -61,7 +70,9 @@ def corpus_named(name: str, webkb: str | None = None) -> Corpus:
 
 def perform(run: Run, webkb: str | None = None) -> list[Row]:
     """One row for a fit; for active learning, one at the start and one after each batch."""
-    task = make_task(corpus_named(run.corpus, webkb), run.ratio, run.seed)
+    needs_vectors = run.method in (TWO_VIEWS, *VECTOR_PEERS, *WITHOUT_LABELS)
+    corpus = two_view_corpus(run.corpus) if needs_vectors else corpus_named(run.corpus, webkb)
+    task = make_task(corpus, run.ratio, run.seed)
     settings = json.loads(run.settings or "{}")
 
     def row(predicted: NDArray, n_queries: int = 0) -> Row:
@@ -71,9 +82,12 @@ def perform(run: Run, webkb: str | None = None) -> list[Row]:
         searched = {"settings": run.settings} if run.settings else {}
         return names | {"n_queries": n_queries, "n_labeled": n_labeled} | scores | searched
 
-    if run.method in PEERS:
-        return [row(PEERS[run.method].with_settings(**settings)(task, run.seed))]
-    model = MODELS[run.method](run.n_aspects, random_state=run.seed).set_params(**settings)
+    if run.method in WITHOUT_LABELS:
+        return [row(_from_descriptions(task, run)) | {"n_labeled": 0}]
+    if peer := (PEERS | VECTOR_PEERS).get(run.method):
+        return [row(peer.with_settings(**settings)(task, run.seed))]
+    make_model = TwoViewPLSA if run.method == TWO_VIEWS else MODELS[run.method]
+    model = make_model(run.n_aspects, random_state=run.seed).set_params(**settings)
     if run.strategy is None:
         return [row(model.fit(task.X_train, task.y_train).predict(task.X_test))]
     learner = ActiveLearner(model, task.X_train, task.y_train, run.strategy, random_state=run.seed)
@@ -83,3 +97,13 @@ def perform(run: Run, webkb: str | None = None) -> list[Row]:
         learner.teach(asked, task.y_oracle[asked])
         rows.append(row(learner.model.predict(task.X_test), batch * run.batch_size))
     return rows
+
+
+def _from_descriptions(task: Task, run: Run) -> NDArray:
+    """Predictions from no label at all. The true shares are the one thing read from the oracle."""
+    class_vectors = load_class_vectors(run.corpus)
+    if run.method == NEAREST:
+        return nearest_description(task, class_vectors)
+    shares = np.bincount(task.y_oracle) if run.method == TRUE_SHARES else None
+    model = TwoViewPLSA(class_vectors=class_vectors, class_prior=shares, random_state=run.seed)
+    return model.fit(task.X_train).predict(task.X_test)

@@ -13,6 +13,7 @@ from ssplsa_core.experiments.runs import Run
 
 FIRST_TUNING_SEED = 100  # far from the seeds that are reported
 DESIGN_CORPORA = ("newsgroups", "reuters", "webkb")
+VECTOR_CORPORA = ("newsgroups", "reuters", "sentiment")
 HEADLINE_RATIOS = (0.003, 0.01, 0.05)
 
 
@@ -60,10 +61,19 @@ SEARCHES = {
         {"features": ["LSA 50", "LSA 100"], "n_neighbors": [15, 30, 50], "alpha": [0.5, 0.8]}, n_seeds=3
     ),
 }
+_REGRESSIONS: dict[str, list] = {"C": [0.3, 1, 10, 100], "class_weight": ["balanced", None]}
+_VECTOR_GRIDS: dict[str, dict[str, list]] = {
+    "vectors + logistic": _REGRESSIONS,
+    "vectors + centroid": {"metric": ["cosine", "euclidean"]},
+    "vectors + label spreading": {"n_neighbors": [15, 30, 50], "alpha": [0.5, 0.8, 0.9]},
+    "vectors + self-training": {"estimator__C": [10, 100], "threshold": [0.5, 0.75, 0.9]},
+    "tf-idf and vectors + logistic": {f"logistic__{name}": values for name, values in _REGRESSIONS.items()},
+}
+VECTOR_SEARCHES = {method: Search(grid, 2, VECTOR_CORPORA) for method, grid in _VECTOR_GRIDS.items()}
 
 
 def search_runs() -> Iterator[Run]:
-    for method, search in SEARCHES.items():
+    for method, search in (SEARCHES | VECTOR_SEARCHES).items():
         for seed in search.seeds:
             for corpus in search.corpora:
                 for ratio in search.ratios:

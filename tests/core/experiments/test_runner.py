@@ -69,6 +69,7 @@ def small_grid(tmp_path, monkeypatch):
     monkeypatch.setattr(grid, "_corpora", lambda webkb: {"snippets": (0.05,)})
     small = Search({"smoothing": [0.1, 1000]}, n_seeds=2, corpora=("snippets",), ratios=(0.05,))
     monkeypatch.setattr(search, "SEARCHES", {"naive Bayes": small})
+    monkeypatch.setattr(search, "VECTOR_SEARCHES", {})
 
 
 def test_one_experiment_replaces_its_own_rows_and_keeps_the_others_letter_for_letter(small_grid):

@@ -1,0 +1,51 @@
+"""The usual ways to use sentence vectors, with few labels and with none."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import VarianceThreshold
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.pipeline import Pipeline
+from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
+
+from ssplsa_core.corpora.views import centered
+from ssplsa_core.experiments.features import vectors
+from ssplsa_core.experiments.peers import Peer
+from ssplsa_core.experiments.protocol import Task
+
+
+class Centroids(BaseEstimator):
+    """The class with the nearest mean: by angle, which scikit-learn's `NearestCentroid` lacks, or by distance."""
+
+    def __init__(self, metric: str = "cosine") -> None:
+        self.metric = metric
+
+    def fit(self, X: NDArray, y: NDArray) -> Self:
+        self.classes_ = np.unique(y)
+        self.means_ = np.array([X[y == label].mean(axis=0) for label in self.classes_])
+        return self
+
+    def predict(self, X: NDArray) -> NDArray:
+        return self.classes_[pairwise_distances_argmin(X, self.means_, metric=self.metric)]
+
+
+_LOGISTIC = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+# A word that no labeled document has gets no weight anyway, and leaving it out saves most of the time.
+_ON_SEEN_WORDS = Pipeline([("seen", VarianceThreshold()), ("logistic", _LOGISTIC)])
+
+VECTOR_PEERS = {
+    "vectors + logistic": Peer(_LOGISTIC, "vectors", labeled_only=True),
+    "vectors + centroid": Peer(Centroids(), "vectors", labeled_only=True),
+    "vectors + label spreading": Peer(LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "vectors"),
+    "vectors + self-training": Peer(SelfTrainingClassifier(_LOGISTIC, max_iter=2), "vectors"),
+    "tf-idf and vectors + logistic": Peer(_ON_SEEN_WORDS, "tf-idf and vectors", labeled_only=True),
+}
+
+
+def nearest_description(task: Task, class_vectors: NDArray) -> NDArray:
+    """For each test document, the class whose description has the highest cosine with it, both centered."""
+    names = centered(class_vectors, class_vectors.mean(axis=0))
+    return (vectors(task, seed=0).X_test @ names.T).argmax(axis=1)
