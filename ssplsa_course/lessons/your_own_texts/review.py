@@ -33,6 +33,10 @@ def most_doubted(corpus: Corpus, train: np.ndarray) -> list[int]:
     return labeled[np.argsort(-model.doubt_[: len(labeled)], kind="stable")].tolist()
 
 
+def _label_of(row: int, corpus: Corpus) -> str | None:
+    return None if corpus.labels[row] == UNLABELED else corpus.class_names[corpus.labels[row]]
+
+
 class Review:
     """Make it the last line of a cell. A list stays as it is while you work through it, until you press Refresh."""
 
@@ -45,6 +49,7 @@ class Review:
         self.back, self.on = (self._button(name, partial(self._turn, by)) for name, by in (("Back", -1), ("Next", 1)))
         self.old_name, self.new_name = widgets.Dropdown(description="Class"), widgets.Text(placeholder="its new name")
         self.rename = self._button("Rename or merge", self._rename)
+        self._unsaved: dict[int, str] = {}  # chosen in a row's list, and kept while other rows are saved
         self.heading, self.status, self.page = widgets.HTML(), widgets.HTML(), widgets.VBox()
         self.choices: dict[int, tuple[widgets.Dropdown, widgets.Button]] = {}
         tools = [self.view, self.search, self.refresh, self.back, self.on], [self.old_name, self.new_name, self.rename]
@@ -78,7 +83,7 @@ class Review:
             MINE: self.answers.answered,
             ALL: lambda: sorted({*everything[corpus.labels[everything] != UNLABELED].tolist(), *disputed}),
         }
-        self._listed = lists[self.view.value]()
+        self._listed, self._unsaved = lists[self.view.value](), {}
         self._find()
 
     def _find(self) -> None:
@@ -115,8 +120,9 @@ class Review:
             f"{labeler or 'answer'}: {label}" for labeler, label in zip(said["labeler"], said["label"], strict=True)
         ]
         voices += [f"your data: {name}" for name in self.answers.in_data(row)]
-        label = None if corpus.labels[row] == UNLABELED else corpus.class_names[corpus.labels[row]]
-        choice = widgets.Dropdown(options=sorted({*corpus.class_names, *said["label"]}), value=label)
+        names, chosen = sorted({*corpus.class_names, *said["label"]}), self._unsaved.get(row)
+        choice = widgets.Dropdown(options=names, value=chosen if chosen in names else _label_of(row, corpus))
+        choice.observe(lambda change: self._unsaved.update({row: change["new"]}), "value")
         button = self._button("Settle" if is_disputed else "Change", lambda: self._change(row, choice.value))
         self.choices[row] = choice, button
         style = f"{PAGE}; height: auto; max-height: 7em; font-size: 14px"
@@ -131,8 +137,9 @@ class Review:
         if (table["row"] == row).sum() == 1 and row in self.answers.answered():
             self.answers.save(row, label)
         corpus = self.answers.labeled()
-        if row in self.answers.disagreements() or corpus.class_names[corpus.labels[row]] != label:
+        if row in self.answers.disagreements() or _label_of(row, corpus) != label:
             self.answers.settle(row, label)
+        self._unsaved.pop(row, None)
         self._done(f"Saved as “{label}”.")
 
     def _rename(self) -> None:

@@ -49,6 +49,27 @@ def test_it_opens_on_the_disagreements_and_settles_them(team):
     assert label_of(b, 5) == "music" and b.disagreements() == [] and b.agreement()["agreed"].tolist() == [0]
 
 
+def test_choices_made_down_the_page_outlast_saving_the_first(team):
+    a, b = team
+    for row in range(3):
+        a.save(row, "food"), b.save(row, "music")
+    widget, wanted = review_labels(a), ["music", "food", "music"]
+    for row, label in enumerate(wanted):
+        widget.choices[row][0].value = label
+    for row in range(3):
+        widget.choices[row][1].click()
+    assert a.disagreements() == [] and [label_of(a, row) for row in range(3)] == wanted
+
+
+def test_a_change_is_saved_though_the_answer_was_withdrawn_meanwhile(team):
+    a, _ = team
+    a.save(0, "food"), a.save(1, "music")
+    widget = review_labels(a)
+    a.save(0, None)
+    change(widget, 0, "music")
+    assert a.labeled().labels[:2].tolist() == [0, 0]
+
+
 def test_my_answers_are_paged_searched_and_changed(team):
     a, b = team
     for row in range(6):
