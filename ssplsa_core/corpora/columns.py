@@ -1,5 +1,7 @@
 """Which column holds the texts, and which the labels."""
 
+from itertools import chain
+
 from openpyxl.utils import get_column_letter
 
 from ssplsa_core.corpora.header import NAME_WORDS, holds_names
@@ -71,7 +73,8 @@ class _Columns:
                 'or, if there is one, name its text column, as in text="NAME".'
             )
         others = {column: self.table.values(column) for column in self.keys if column != label}
-        found = [n for n, cells in others.items() if _has_letters(cells) and (len(others) == 1 or _is_prose(cells))]
+        lettered = [column for column, cells in others.items() if any(map(str.isalpha, chain.from_iterable(cells)))]
+        found = [column for column in lettered if len(others) == 1 or _is_prose(others[column])]
         if len(found) != 1:
             raise self.error('say which column holds the texts, as in text="NAME".')
         return found[0]
@@ -92,10 +95,6 @@ class _Columns:
         if len(found) > 1:
             raise self.error('say which column holds the labels, as in label="NAME", or label=False if none does.')
         return found[0]
-
-
-def _has_letters(cells: list[str]) -> bool:
-    return any(character.isalpha() for cell in cells for character in cell)
 
 
 def _is_prose(cells: list[str]) -> bool:

@@ -15,6 +15,7 @@ from ssplsa_core.corpora.source import MAX_BYTES, Options, Row, Table, quoted, r
 ONE_COLUMN = "\x1f"  # a separator that no text contains
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
 QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
+OPEN_QUOTE = re.compile(r'"[^"]*+(?:"[^"]*+"[^"]*+)*+')  # starts with a quote, and has an odd number of them
 QUOTING = "Put such a text in double quotes and double any quote inside it, or save the table as .xlsx."
 
 
@@ -46,7 +47,7 @@ def _table(path: Path, options: Options) -> Table:
     table = under_header(path.name, top[: header.position] + rows, header.position, options.header_rows)
     if is_named or holds_names(names):  # otherwise the header itself is in doubt, and is refused as such
         _check_rows(table, separator, options)
-    if is_plain and (unclosed := [row.place for row in table.body if any(map(_opens_quote, row.cells))]):
+    if is_plain and (unclosed := [row.place for row in table.body if any(map(OPEN_QUOTE.fullmatch, row.cells))]):
         table.notes.append(f"An unclosed quote, read as part of the text: {some(unclosed)}.")
     return table
 
@@ -83,10 +84,6 @@ def _rows(path: Path, options: Options, separator: str, line: int = 1, first: in
         raise ValueError(f"{path.name}, line {line}: {problem}. {QUOTING}") from None
 
 
-def _opens_quote(cell: str) -> bool:
-    return cell.startswith('"') and cell.count('"') % 2 == 1
-
-
 def _check_rows(table: Table, separator: str, options: Options) -> None:
     """Refuse a text that a separator has cut, and note the rows that may have been split or joined."""
     keys = [class_key(cell) for cell in table.header.cells]
@@ -109,8 +106,7 @@ def _check_rows(table: Table, separator: str, options: Options) -> None:
                 f"{table.name}, {row.place}: the row {quoted(separator.join(row.cells))} {problem}. "
                 f"Does its text contain {separator!r}? {QUOTING}"
             )
-    n_named = table.header.width
-    if short := [row.place for row in table.body if len(row.cells) < n_named]:
+    if short := [row.place for row in table.body if len(row.cells) < table.header.width]:
         table.notes.append(f"Fewer cells than the header, so the last ones count as empty: {some(short)}.")
     spans = {row.place: n + 1 for row in table.body if row.uses_quotes and (n := "".join(row.cells).count("\n"))}
     if longest := [f"{place} ({n_lines:,} lines)" for place, n_lines in Counter(spans).most_common()]:

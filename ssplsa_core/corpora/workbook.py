@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from io import BytesIO
-from itertools import islice
+from functools import partial
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from xml.etree.ElementTree import ParseError, fromstring, iterparse
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -93,10 +93,14 @@ def _failed_cells(path: Path, title: str) -> Iterator[tuple[str, str]]:
         sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
         ids = [value for s in sheets if s.get("name") == title for key, value in s.items() if key.endswith("}id")]
         parts = {link.get("Id"): link.attrib for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))}
-        source = archive.read(posixpath.join("/xl", parts[ids[0]]["Target"])[1:])
-    for _, cell in iterparse(BytesIO(source)) if b't="e"' in source or b"f>" in source else []:
-        if cell.tag.endswith("}c") and (place := cell.get("r")):
-            formula, result, kind = cell.findtext("{*}f"), cell.findtext("{*}v", ""), cell.get("t", "n")
-            if kind == "e" or (formula and kind == "n" and not result):
-                yield place, f"={formula}" if formula and result != "#N/A" else result
-            cell.clear()
+        source = archive.open(posixpath.join("/xl", parts[ids[0]]["Target"])[1:])  # stays open past the archive
+    with source:
+        blocks = pairwise(chain(iter(partial(source.read, 2**20), b""), [b""]))
+        may_have_any = any(mark in block + after[:5] for block, after in blocks for mark in (b't="e"', b"f>"))
+        source.seek(0)
+        for _, cell in iterparse(source) if may_have_any else []:
+            if cell.tag.endswith("}c") and (place := cell.get("r")):
+                formula, result, kind = cell.findtext("{*}f"), cell.findtext("{*}v", ""), cell.get("t", "n")
+                if kind == "e" or (formula and kind == "n" and not result):
+                    yield place, f"={formula}" if formula and result != "#N/A" else result
+                cell.clear()

@@ -9,6 +9,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,7 +36,8 @@ def ours(path: Path) -> None:
 
 
 def bare(path: Path) -> None:
-    table = (pd.read_csv if path.suffix == ".csv" else pd.read_excel)(path, dtype=object, keep_default_na=False)
+    read = pd.read_csv if path.suffix == ".csv" else partial(pd.read_excel, engine="openpyxl")
+    table = read(path, dtype=object, keep_default_na=False)
     CountVectorizer(stop_words="english", min_df=MIN_DF).fit_transform(table["text"])
 
 
