@@ -16,8 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
 from sklearn.base import BaseEstimator, clone
 
-from ssplsa_core import adapter
-from ssplsa_core.checks import check_number
+from ssplsa_core.checks import adapter, check_number
 from ssplsa_core.labels import as_labels, encode, is_labeled, labeled_accuracy, one_hot
 
 __all__ = ["ActiveLearner", "Round", "class_entropy", "random", "top_two_margin", "uses_votes", "vote_entropy"]

@@ -107,7 +107,7 @@ def test_naive_bayes_starts_as_scikit_learns_and_steps_by_the_formulas():
 
 
 def labels_stay_fixed(model):
-    return not model.get_params().get("relabel") and "class_prior" not in model.get_params()
+    return not model.get_params().get("relabel") and not {"class_prior", "n_folds"} & set(model.get_params())
 
 
 @each(filter(labels_stay_fixed, MODELS))
