@@ -17,7 +17,10 @@ and choose Run > Run All Above Selected Cell.
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": True, "autosaveInterval": 2},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
-    "@jupyterlab/notebook-extension:tracker": {"showEditorForReadOnlyMarkdown": False},  # the quizzes
+    "@jupyterlab/notebook-extension:tracker": {
+        "showEditorForReadOnlyMarkdown": False,  # the quizzes
+        "codeCellConfig": {"lineWrap": True},  # or a narrow window cuts off an exercise's last words
+    },
     "@jupyterlab/apputils-extension:kernels-settings": {"commsOverSubshells": "disabled"},  # so a refit can be stopped
 }
 

@@ -7,10 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.feature_extraction.text import CountVectorizer
 
 from ssplsa_core import NaiveBayesEM
-from ssplsa_core.corpora.corpus import fold
+from ssplsa_core.corpora.words import fold, split_words
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_course.kit.controls import Slider, TextBox
 from ssplsa_course.kit.explorer import Explorer
@@ -37,7 +36,7 @@ def read_text(text: str, smoothing: float) -> Reading:
     """The evidence of the words in their order. In a long text, all but the strongest are pooled."""
     posts, model = cached_corpus("sentiment"), sentiment_model(smoothing)
     column = {word: index for index, word in enumerate(posts.vocabulary)}
-    words = dict.fromkeys(CountVectorizer(preprocessor=fold).build_analyzer()(text))
+    words = dict.fromkeys(split_words(fold(text)))
     known = [word for word in words if word in column]
     columns = [column[word] for word in known]
     counts = posts.count([text]).toarray()[0, columns]
