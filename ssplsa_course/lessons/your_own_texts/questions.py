@@ -12,7 +12,7 @@ from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.labels import UNLABELED
 
 MAX_CLASSES = MAX_ASPECTS // 2  # a model gives each class two aspects
-POOL_SIZE = 3000  # unlabeled documents in one refit, so that a click stays quick however large the file
+POOL_SIZE = 2000  # unlabeled documents in one refit, so that a click stays quick however large the file
 
 
 class Questions:

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import ssplsa_core
-from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA, load_corpus
+from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA, join_views, load_corpus
 from ssplsa_core.base import EMClassifier
-from ssplsa_core.corpora import join_views, load_vectors
 from ssplsa_core.corpora.answers import Answers
+from ssplsa_core.corpora.vectors import load_vectors
 from ssplsa_course.lessons.your_own_texts import labeling, questions
 from ssplsa_course.lessons.your_own_texts.labeling import label_test_set, label_training_set
 
