@@ -57,7 +57,11 @@ def _job_files(runs: Sequence[Run], folder: Path, webkb: str | None) -> dict[Run
 def _code_fingerprint() -> str:
     package = Path(ssplsa_core.__file__).parent
     scoring = ("features", "peers", "protocol", "runs", "vector_peers")
-    sources = [*package.glob("*.py"), *(package / "experiments" / f"{name}.py" for name in scoring)]
+    sources = [
+        *package.glob("*.py"),
+        *package.glob("checks/*.py"),
+        *(package / "experiments" / f"{name}.py" for name in scoring),
+    ]
     sources += [package / "corpora" / "views.py", Path(str(package_files("ssplsa_core.data") / "vectors.npz"))]
     libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
     return joblib.hash(([source.read_bytes() for source in sorted(sources)], libraries))

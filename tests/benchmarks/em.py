@@ -12,7 +12,7 @@ from scipy import sparse
 from ssplsa_core import PLSA, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, load_corpus
 from ssplsa_core.splits import hide_labels
 
-ROUNDS = 7
+ROUNDS = 5
 
 
 def iteration_seconds(model, counts, y, n_iterations=30):
