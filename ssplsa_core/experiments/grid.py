@@ -65,7 +65,7 @@ def target_runs(method: str, n_seeds: int = TARGET_SEEDS) -> list[Run]:
 
 def _corpora(webkb: str | None) -> dict[str, tuple[float, ...]]:
     """Each corpus with its labeled ratios."""
-    return {name: RATIOS for name in TALK_ASPECTS if name != "webkb" or webkb} | SHORT_TEXT_RATIOS
+    return {**{name: RATIOS for name in TALK_ASPECTS if name != "webkb" or webkb}, **SHORT_TEXT_RATIOS}
 
 
 def _untuned(n_seeds: int, webkb: str | None) -> list[Run]:

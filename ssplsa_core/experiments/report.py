@@ -1,6 +1,7 @@
 """The tables of docs/results.md, from the saved results: python -m ssplsa_core.experiments.report"""
 
 import json
+from collections.abc import Callable
 from itertools import groupby
 
 import numpy as np
@@ -31,18 +32,19 @@ def tables() -> dict[str, str]:
     is_design = by_ratio["corpus"].isin(DESIGN_CORPORA)
     is_headline = by_ratio["ratio"].isin(HEADLINE_RATIOS)
     nine_cells = by_ratio[is_design & is_headline]
+    other_cells = by_ratio[(by_ratio["ratio"] > 0.05) | (~is_design & is_headline)]
     return {
         "settings": _markdown(_settings()),
         "search": _markdown(_searches()),
         "micro": _markdown(_scores(nine_cells, "micro_f1", ROW_ORDER)),
         "macro": _markdown(_scores(nine_cells, "macro_f1", ROW_ORDER)),
-        "peers": _markdown(_against_best_peer(nine_cells)),
-        "elsewhere": _markdown(_against_best_peer(by_ratio[(by_ratio["ratio"] > 0.05) | (~is_design & is_headline)])),
+        "peers": _markdown(_by_cell(nine_cells, _against_best_peer)),
+        "elsewhere": _markdown(_by_cell(other_cells, _against_best_peer)),
         "active": _markdown(_active(load_results("active"))),
         "target": _markdown(_active_target()),
         "vector settings": _markdown(_vector_settings()),
         "vectors": _markdown(_scores(load_vector_comparison(), "micro_f1", [TWO_VIEWS, "balanced", *VECTOR_PEERS])),
-        "rivals": _markdown(_against_better_rival(load_vector_comparison())),
+        "rivals": _markdown(_by_cell(load_vector_comparison(), _against_best_rival)),
         "no labels": _markdown(_scores(load_results("no labels"), "micro_f1", list(WITHOUT_LABELS))),
         "readme": _markdown(_one_percent(nine_cells)),
     }
@@ -114,31 +116,29 @@ def _one_percent(rows: pd.DataFrame) -> pd.DataFrame:
     return table.rename(columns={"newsgroups": "20 Newsgroups", "reuters": "Reuters", "webkb": "WebKB"})
 
 
-def _against_best_peer(rows: pd.DataFrame) -> pd.DataFrame:
+def _by_cell(rows: pd.DataFrame, compare: Callable[[pd.DataFrame, str], dict[str, str]]) -> pd.DataFrame:
+    """A line for each corpus and ratio. `compare` gets the scores by seed and method, for micro and for macro."""
     lines = []
     for (corpus, ratio), cell in rows.groupby(["corpus", "ratio"]):
         line = {"corpus": corpus, "labeled": f"{100 * ratio:g}%"}
         for average in ("micro", "macro"):
-            scores = 100 * cell.pivot(index="seed", columns="method", values=f"{average}_f1")
-            best = scores[EVERY_PEER].mean().idxmax()
-            line[f"balanced, {average}"] = f"{scores['balanced'].mean():.1f}"
-            line[f"best peer, {average}"] = f"{scores[best].mean():.1f} {best}"
-            line[f"{average} difference"] = _difference(scores["balanced"], scores[best])
+            line |= compare(100 * cell.pivot(index="seed", columns="method", values=f"{average}_f1"), average)
         lines.append(line)
     return pd.DataFrame(lines)
 
 
-def _against_better_rival(rows: pd.DataFrame) -> pd.DataFrame:
-    lines = []
-    for (corpus, ratio), cell in rows.groupby(["corpus", "ratio"]):
-        line = {"corpus": corpus, "labeled": f"{100 * ratio:g}%"}
-        for average in ("micro", "macro"):
-            scores = 100 * cell.pivot(index="seed", columns="method", values=f"{average}_f1")
-            best = scores.drop(columns=TWO_VIEWS).mean().idxmax()
-            line[f"best rival, {average}"] = best
-            line[f"{average} difference"] = _difference(scores[TWO_VIEWS], scores[best])
-        lines.append(line)
-    return pd.DataFrame(lines)
+def _against_best_peer(scores: pd.DataFrame, average: str) -> dict[str, str]:
+    best = scores[EVERY_PEER].mean().idxmax()
+    return {
+        f"balanced, {average}": f"{scores['balanced'].mean():.1f}",
+        f"best peer, {average}": f"{scores[best].mean():.1f} {best}",
+        f"{average} difference": _difference(scores["balanced"], scores[best]),
+    }
+
+
+def _against_best_rival(scores: pd.DataFrame, average: str) -> dict[str, str]:
+    best = scores.drop(columns=TWO_VIEWS).mean().idxmax()
+    return {f"best rival, {average}": best, f"{average} difference": _difference(scores[TWO_VIEWS], scores[best])}
 
 
 def _active(rows: pd.DataFrame) -> pd.DataFrame:
