@@ -223,7 +223,7 @@ class ActiveLearner:
             if _needs_votes(self.strategy):
                 guesses = [snapshot.predict_proba(features).argmax(1) for snapshot in last.iterate(features, y)]
                 voters = guesses[1:] or guesses  # the start is no iteration
-                votes = np.sum([one_hot(guess, len(classes)) for guess in voters], axis=0)
+                votes = np.sum([one_hot(guess, len(last.classes_)) for guess in voters], axis=0)
             else:
                 adapter.fit_last(last, features, classes, codes)
         self.model, self.y, self._unbiased, self._votes, self._is_fitted = model, y, unbiased, votes, len(classes) > 1

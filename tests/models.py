@@ -11,6 +11,7 @@ from ssplsa_core import (
     NaiveBayesEM,
     NoisyLabelPLSA,
     PLSAClassifier,
+    TwoViewPLSA,
     sample_corpus,
 )
 from ssplsa_core.splits import hide_labels
@@ -22,6 +23,7 @@ SEMI_SUPERVISED_PLSA = [
     MislabelingPLSA(relabel=False, random_state=0),
     MislabelingPLSA(clustering="soft", relabel=False, random_state=0),
     BalancedPLSA(random_state=0),
+    TwoViewPLSA(vector_size=1, random_state=0),  # the last word's count stands in for a vector
 ]
 CLASSIFIERS = [PLSAClassifier(random_state=0), NaiveBayesEM(), NoisyLabelPLSA(random_state=0), *SEMI_SUPERVISED_PLSA]
 MODELS = [PLSA(4, random_state=0), *CLASSIFIERS]

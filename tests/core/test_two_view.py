@@ -128,9 +128,10 @@ def test_active_learning_needs_no_special_case(strategy):
 
 
 @pytest.mark.parametrize("prior", [None, dict.fromkeys(NAMES, 1)])
-def test_active_learning_keeps_a_described_class_that_has_no_label_yet(prior):
+@pytest.mark.parametrize("strategy", ["vote_entropy", "top_two_margin"])
+def test_active_learning_keeps_a_described_class_that_has_no_label_yet(prior, strategy):
     y = [None if code in (-1, 1) else NAMES[code] for code in Y]
-    learner = ActiveLearner(model(class_vectors=NAMED, class_prior=prior), X, y, "top_two_margin", random_state=0)
+    learner = ActiveLearner(model(class_vectors=NAMED, class_prior=prior), X, y, strategy, random_state=0)
     assert learner.model.classes_.tolist() == ["ant", "bee", "cat"]
     weights = [1, 1, 1] if prior else [0.5, y.count("bee"), y.count("cat")]
     assert_allclose(learner.model.class_prior_, np.divide(weights, sum(weights)))
