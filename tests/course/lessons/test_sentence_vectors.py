@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -30,6 +32,12 @@ def test_the_explorer_plots_the_shares_of_a_fit_with_its_settings():
         heights = drawn[0, label][:, 1].reshape(8, -1).max(axis=1)
         assert_allclose(heights, np.bincount(classes, minlength=8)[order] / len(test), atol=0.002)
     assert_allclose(drawn[0, "claimed"][-16::2, 1], claimed[order])
+
+
+def test_even_shares_ruin_the_explorers_fit_and_a_lower_firmness_undoes_the_harm():
+    titles = (shares_explorer.draw(evenness=1, firmness=f, seed=0).get_suptitle() for f in (0.9, 0.5, 0))
+    firm, loose, free = (float(re.search(r"([\d.]+)%", title)[1]) for title in titles)
+    assert firm < 55 < loose < 80 < free
 
 
 def by_scikit_learn(vectors, row, k):
