@@ -8,6 +8,7 @@ import pytest
 from catalog import cells
 
 from ssplsa_core import Corpus, load_corpus
+from ssplsa_core.corpora.answers import text_key
 from ssplsa_core.corpora.vectors import encode_texts, load_descriptions
 from ssplsa_course.kit import plotting
 from ssplsa_course.kit.plotted import series
@@ -67,6 +68,15 @@ def test_what_the_lesson_says_of_the_practice_file(run_lesson):
     assert np.allclose(lesson.interval(32, 40), interval(32, 40))
 
 
+@pytest.mark.parametrize(("n_strays", "heading"), [(0, "confidence (calibrated)"), (1, "confidence (not calibrated)")])
+def test_the_export_is_calibrated_only_if_the_model_learned_every_test_class(n_strays, heading, run_lesson):
+    table = pd.read_csv(practice_file())
+    table.loc[table["text"].map(text_key).sort_values().index[:n_strays], "label"] = "other"
+    table.to_csv("mine.csv", index=False)
+    run_lesson('"mine.csv"')
+    assert pd.read_excel("mine_predictions.xlsx", engine="openpyxl").columns[-1] == heading
+
+
 def test_a_file_in_another_encoding_gets_advice_and_then_reads(run_lesson):
     Path("mine.csv").write_bytes("text\nőszi idő jön\nárvíz és eső\n".encode("cp1250"))
     with pytest.raises(Advice) as caught:
@@ -83,7 +93,7 @@ def test_with_an_encoder_descriptions_give_an_export_before_any_label(encoder, r
     snippets = load_corpus("snippets")
     pd.DataFrame({"text": snippets.texts}).to_csv("mine.csv", index=False)
     run_lesson('"mine.csv"', f"ENCODER, CLASSES = {encoder!r}, {load_descriptions('snippets')!r}")
-    export = pd.read_excel("mine_predictions.xlsx")
+    export = pd.read_excel("mine_predictions.xlsx", engine="openpyxl")
     assert np.mean(export["predicted class"] == snippets.class_names[snippets.labels]) > 0.8
     assert export.columns[-1] == "confidence (not calibrated)"
 
