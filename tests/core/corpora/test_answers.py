@@ -168,6 +168,7 @@ def test_a_killed_process_loses_no_answer_and_leaves_no_lock(reopen, tmp_path):
     assert writer.returncode != 0 and labels_of(answers)[TEXTS[1]] == "after"
 
 
+@pytest.mark.slow
 def test_two_processes_at_once_lose_nothing(reopen, tmp_path):
     for writer in start_writers(tmp_path, [0, 1]):
         writer.communicate("\n")

@@ -13,7 +13,9 @@ CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control 
 
 @pytest.mark.parametrize(("name", "control"), CONTROLS)
 def test_a_control_changes_the_plotted_data_between_its_two_ends(name, control):
-    first, last = (data_drawn(EXPLORERS[name], **{control: end}) for end in (0, -1))
+    explorer = EXPLORERS[name]
+    stepped = dict.fromkeys({"iteration"} & explorer.controls.keys(), -1)  # before the first one, all variants agree
+    first, last = (data_drawn(explorer, **stepped | {control: end}) for end in (0, -1))
     assert first and first != last
 
 
