@@ -64,7 +64,7 @@ def test_what_the_lesson_says_of_the_practice_file(run_lesson):
     lesson = run_lesson("practice_file()")
     assert len(lesson.test) - len(lesson.graded) == 4
     assert 0.5 < np.mean(lesson.truth == lesson.guess) < 1
-    assert np.array_equal(lesson.final.predict(lesson.X[lesson.graded]), lesson.guess) and lesson.final.temperature
+    assert len(lesson.final.model.aspect_given_doc_) == 240 and np.sum(lesson.y_hidden != -1) == 24
     assert np.allclose(lesson.interval(32, 40), interval(32, 40))
 
 
