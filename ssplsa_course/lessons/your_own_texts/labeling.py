@@ -159,7 +159,6 @@ class Labeler:
         assert corpus.texts is not None
         row = self.questions.next(corpus) if row is None else row
         self.update(corpus)
-        self.notes.value = html.escape(" ".join(self.answers.warnings()))
         if row is not None:
             self._put_up(row, corpus.texts[row])
         elif self.answers.waiting(corpus)[rows].any():
@@ -172,10 +171,11 @@ class Labeler:
             self._put_up(None, "Every document here has a label." if len(rows) else "This set has no documents.")
 
     def update(self, corpus: Corpus) -> None:
-        """Bring the count and the classes up to date, and stay on the document."""
+        """Bring the count, the classes and the warnings up to date, and stay on the document."""
         rows = self.questions.rows()
         n_labeled = np.count_nonzero(corpus.labels[rows] != UNLABELED)
         self.progress.value = f"<b>{self.questions.part}:</b> {n_labeled:,} of {len(rows):,} labeled"
+        self.notes.value = html.escape(" ".join(self.answers.warnings()))
         self._offer(corpus.class_names[:MAX_BUTTONS].tolist())
 
     def _offer(self, names: list[str]) -> None:

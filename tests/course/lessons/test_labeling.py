@@ -146,7 +146,7 @@ def test_a_class_typed_in_one_widget_gets_a_button_in_the_other(answers):
     answer(testing, "travel")
     assert not training.class_buttons["travel"].disabled
     answer(training, "travle")
-    assert "look alike" in training.notes.value and "one example" in training.notes.value
+    assert "look alike" in training.notes.value and "one example" in testing.notes.value
 
 
 def test_enter_labels_with_the_name_that_follows_it_and_leaving_the_box_does_not(answers):
