@@ -60,10 +60,12 @@ class AspectClassifier(EMClassifier):
     def _share_out_aspects(self, counts: csr_array, y: ArrayLike | None) -> NDArray:
         """Set the classes and the fixed P(y|α), and return each document's class code."""
         self.classes_, codes = check_labels(y, counts.shape[0])
-        n_classes = len(self.classes_)
+        self._fix_class_given_aspect(len(self.classes_))
+        return codes
+
+    def _fix_class_given_aspect(self, n_classes: int) -> None:
         n_aspects = check_aspects(self.n_aspects, n_classes)
         self.class_given_aspect_ = one_hot(np.arange(n_aspects) % n_classes, n_classes).astype(float)
-        return codes
 
     def _start_supervised(
         self, counts: csr_array, y: ArrayLike | None, max_iter: int = SUPERVISED_ITERATIONS

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from ssplsa_core.balanced import FOLDING_STEPS, BalancedPLSA, class_scales, level_counts
 from ssplsa_core.blocks import Documents
-from ssplsa_core.checks import check_aspects, check_number
+from ssplsa_core.checks import check_number
 from ssplsa_core.corpora.views import VECTOR_SIZE, centered, check_classes, check_table, split_views, vectors_by_class
 from ssplsa_core.em import normalize
 from ssplsa_core.kernel import flush, fold_in
@@ -91,8 +91,7 @@ class TwoViewPLSA(BalancedPLSA):
         counts, vectors = self._views(X, fitting=True)
         self.classes_, codes, names = check_classes(y, len(vectors), self.class_vectors, self.vector_size)
         labeled, given = codes != UNLABELED, one_hot(codes, n_classes := len(self.classes_))
-        n_aspects = check_aspects(self.n_aspects, n_classes)
-        self.class_given_aspect_ = one_hot(np.arange(n_aspects) % n_classes, n_classes).astype(float)
+        self._fix_class_given_aspect(n_classes)
         self._read_labels(counts, codes, vectors)
         least = 0 if self.class_vectors is None or self.class_prior is None else 0.9
         firmness = max(firmness_from(codes[labeled], n_classes), least) if self.firmness is None else self.firmness
@@ -105,7 +104,7 @@ class TwoViewPLSA(BalancedPLSA):
         starts = given[labeled].T @ vectors[labeled] + centered(names, names.mean(axis=0))
         starts, scatter = centered(starts, 0).astype(X.dtype), vectors.T @ vectors
         guesses = balanced(softmax(START_SHARPNESS * (vectors @ starts.T).astype(float), axis=1))
-        documents = Documents(counts, n_aspects)
+        documents = Documents(counts, n_aspects := len(self.class_given_aspect_))
         self.word_given_aspect_, self.aspect_given_doc_ = random_start(documents, n_aspects, self.random_state)
         while True:
             log_likelihood = self._step(documents, guesses @ self.class_given_aspect_.T).log_likelihood

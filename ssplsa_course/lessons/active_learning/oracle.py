@@ -15,7 +15,7 @@ from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_core.splits import hide_labels, hold_out
 from ssplsa_course.kit.live import display_live
 from ssplsa_course.kit.plotting import BLUE, PIXELS_WIDE, new_figure, picture, plot_curves, styled, to_png
-from ssplsa_course.lessons.your_own_texts.labeling import GLANCE, PAGE
+from ssplsa_course.lessons.your_own_texts.labeling import GLANCE, PAGE, page_wide
 
 N_QUESTIONS, RANDOM_BATCH, RANDOM_SEEDS = 30, 5, range(5)
 ALT = "Test accuracy against the number of answers: your curve, which starts as one dot, and a band for random queries."
@@ -41,8 +41,7 @@ class OracleGame:
             button.on_click(self._on_click)
         row = widgets.HBox(list(self.buttons.values()), layout={"flex_flow": "row wrap"})
         parts = [self.progress, self.page, row, self.image, self.status]
-        self.box = widgets.VBox(parts, layout={"max_width": f"{PIXELS_WIDE}px"})
-        self.box.add_class("mathjax_ignore").add_class("tex2jax_ignore")
+        self.box = page_wide(parts, "ssplsa-oracle")
         self._move_on()  # outside any `try`, so that a broken strategy fails the cell
         self._shown_at = -np.inf
 
