@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import EllipsisType
 from typing import Any
 
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_course.kit.plotting import percent
 
 Settings = Mapping[str, Any]
+Grid = Mapping[str, Sequence[Any] | EllipsisType]
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,23 @@ class Choice(Control):
 
 
 class TextBox(Control):
-    """Free text. The values are examples: one is shown first, and tests try the outer two."""
+    """Free text. The values are examples: one is shown first, and the site offers them all."""
+
+
+def settings_in(grid: Grid, controls: Mapping[str, Control]) -> list[dict[str, Any]]:
+    """Every combination of the grid's values. A control that it does not name stays at its start."""
+    if unknown := grid.keys() - controls.keys():
+        raise ValueError(f"The explorer has no control named {', '.join(sorted(unknown))}.")
+
+    def values(name: str, settings: Settings) -> Sequence[Any]:
+        options = controls[name].options(settings)
+        wanted = grid.get(name, [options[controls[name].start]])
+        return options if wanted is ... else [options[options.index(value)] for value in wanted]
+
+    combinations: list[dict[str, Any]] = [{}]
+    for name in controls:
+        combinations = [{**settings, name: value} for settings in combinations for value in values(name, settings)]
+    return combinations
 
 
 def corpus_choice(names: Sequence[str] = ("reuters", "newsgroups")) -> Choice:

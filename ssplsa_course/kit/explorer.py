@@ -3,12 +3,12 @@
 import html
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 
-from ssplsa_course.kit.controls import Control, Settings, Slider, TextBox
+from ssplsa_course.kit.controls import Control, Grid, Settings, Slider, TextBox, settings_in
 from ssplsa_course.kit.live import BANNER, display_live, style_sheet
 from ssplsa_course.kit.plotting import PIXELS_WIDE, picture, styled, to_png
 
@@ -56,6 +56,7 @@ class Explorer:
         self.draw, self.alt, self.run_button, self.controls = styled(draw), alt, run_button, controls
         self.progress: Callable[[float], None] = lambda share: None
         self.png = lru_cache(maxsize=256)(self._png)
+        self._grids: tuple[Grid, ...] = ()
 
     def settings(self, **positions: int) -> dict[str, Any]:
         """The starting settings, with the named controls moved to the given positions."""
@@ -63,6 +64,19 @@ class Explorer:
         for name, control in self.controls.items():
             settings[name] = control.options(settings)[positions.get(name, control.start)]
         return settings
+
+    def on_site(self, *grids: Grid) -> Self:
+        """Name the settings that the site draws ahead of time.
+
+        A grid gives values for some controls, or `...` for all their values, and leaves the others at their start.
+        """
+        self._grids = grids
+        return self
+
+    def site_settings(self) -> list[dict[str, Any]]:
+        """The starting settings, then every other one in the grids."""
+        found = (settings for grid in ({}, *self._grids) for settings in settings_in(grid, self.controls))
+        return list({tuple(settings.values()): settings for settings in found}.values())
 
     def _png(self, **settings: Any) -> bytes:
         extra = {"progress": self.progress} if self.run_button else {}

@@ -74,4 +74,8 @@ queries_explorer = Explorer(
     n_aspects=Slider("aspects |A|", (8, 16, 24, 32), start=1),
     ratio=ratio_slider((0.01, 0.02, 0.05, 0.1, 0.2), start=0),
     batch_size=Slider("batch size", (10, 20, 30, 60), start=1),
+).on_site(
+    dict(n_aspects=..., ratio=...),
+    dict(strategy=..., batch_size=...),
+    dict(ratio=[0.2], batch_size=...),
 )

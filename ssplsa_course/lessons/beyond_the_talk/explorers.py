@@ -62,4 +62,4 @@ prior_explorer = Explorer(
     n_labels=Slider("labels in all", (8, 16, 40, 80, 160), start=2),
     prior=Choice("prior", PRIORS),
     seed=seed_slider(),
-)
+).on_site(dict(sample=..., n_labels=..., prior=..., seed=range(3)))

@@ -48,4 +48,7 @@ temperature_explorer = Explorer(
     model=Choice("model", ("balanced", "naive Bayes with EM")),
     ratio=ratio_slider((0.01, 0.05, 0.2), start=0),
     seed=seed_slider(),
+).on_site(
+    dict(temperature=..., corpus=..., model=..., ratio=...),
+    dict(temperature=..., seed=range(3)),
 )

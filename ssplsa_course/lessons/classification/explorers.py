@@ -16,6 +16,7 @@ from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, CLASS_COLORS, PALE, as_typed, new_figure
 
 MOST_WORDS = 10
+EXAMPLES = ("The food was great but the service was awful", "not good", "not bad", "awful", "awful awful awful", "")
 
 
 class Reading(NamedTuple):
@@ -97,6 +98,6 @@ def draw_evidence(text: str, smoothing: float) -> Figure:
 evidence_explorer = Explorer(
     draw_evidence,
     alt="Bars for each word of a sentence: its evidence for negative, neutral and positive. Beside them, the verdict.",
-    text=TextBox("text (Enter)", ("The food was great but the service was awful", "not bad", "")),
+    text=TextBox("text (Enter)", EXAMPLES),
     smoothing=Slider("smoothing", (0.001, 0.01, 0.1, 1, 10, 100), start=3),
-)
+).on_site(dict(text=..., smoothing=...))

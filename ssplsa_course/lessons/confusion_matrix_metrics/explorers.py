@@ -53,4 +53,7 @@ screening_explorer = Explorer(
     alt="Histograms of the radius for benign and malignant lumps, cut by a threshold, and the four counts that result.",
     threshold=Slider("threshold", range(6, 30), start=9),
     prevalence=Slider("prevalence", (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.37, 0.5, 0.9), start=6, text=percent),
+).on_site(
+    dict(threshold=..., prevalence=(0.01, 0.1, 0.37, 0.5)),
+    dict(threshold=(12, 15, 18, 21), prevalence=...),
 )

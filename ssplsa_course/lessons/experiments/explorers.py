@@ -50,4 +50,10 @@ duel_explorer = Explorer(
     first=Choice("first", METHODS, start=METHODS.index("mislabeling, hard")),
     second=Choice("second", METHODS),
     n_seeds=Slider("seeds used", range(2, 11), start=8),
+).on_site(
+    dict(corpus=..., n_seeds=...),
+    dict(corpus=..., second=...),
+    dict(corpus=..., average=...),
+    dict(corpus=["sentiment"], average=..., second=...),
+    dict(first=...),
 )

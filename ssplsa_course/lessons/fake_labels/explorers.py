@@ -69,4 +69,10 @@ fake_label_explorer = Explorer(
     ratio=ratio_slider((0.003, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)),
     fake_weight=Slider("λ", (0, 0.0001, 0.001, 0.01, 0.1, 1), start=3),
     seed=seed_slider(),
+).on_site(
+    dict(n_aspects=..., ratio=...),
+    dict(fake_weight=..., ratio=...),
+    dict(fake_weight=..., seed=range(5)),
+    dict(corpus=..., ratio=...),
+    dict(corpus=..., fake_weight=...),
 )

@@ -73,4 +73,4 @@ folds_explorer = Explorer(
     alt="The k folds as stripes, and the scores of 30 samples of tweets: one round scatters more than all the rounds.",
     k=Slider("folds k", (2, 3, 4, 5, 10, 20), start=3),
     n_tweets=Slider("tweets n", (50, 100, 200, 400, 800), start=2),
-)
+).on_site(dict(k=..., n_tweets=...))

@@ -102,4 +102,10 @@ mislabeling_explorer = Explorer(
     ratio=ratio_slider((0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4), start=1),
     seed=seed_slider(),
     iteration=Slider("iteration", range(ITERATIONS + 1)),
+).on_site(
+    dict(variant=..., iteration=...),
+    dict(ratio=(0.003, 0.4), iteration=...),
+    dict(n_aspects=..., ratio=..., iteration=[ITERATIONS]),
+    dict(variant=..., ratio=(0.003, 0.4), iteration=[ITERATIONS]),
+    dict(variant=..., seed=range(5), iteration=[ITERATIONS]),
 )

@@ -69,4 +69,7 @@ bound_explorer = Explorer(
     alt="A log-likelihood with two peaks, the lower bound that touches it at the guess, and each round's shares.",
     step=Slider("step", range(25), start=1, text=half_step_name),
     start=Slider("first guess", [n / 20 for n in range(1, 20)], start=11, text="{:.2f}".format),
+).on_site(
+    dict(step=..., start=(0.3, 0.35, 0.6)),
+    dict(step=(1, 24), start=...),
 )

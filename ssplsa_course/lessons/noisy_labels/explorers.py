@@ -38,4 +38,4 @@ noise_explorer = Explorer(
     share=Slider("share spoiled", (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8), start=4, text=percent),
     n_labels=Slider("labels", (40, 100, 400, 1600), start=3),
     seed=seed_slider(),
-)
+).on_site(dict(noise=..., share=..., n_labels=...), dict(noise=..., share=..., seed=range(3)))

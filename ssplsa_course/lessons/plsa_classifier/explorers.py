@@ -66,4 +66,9 @@ aspects_explorer = Explorer(
     smoothing=Slider("smoothing", (0.01, 0.1, 1.0)),
     topic=Choice("class", TOPICS),
     seed=seed_slider(),
+).on_site(
+    dict(n_aspects=..., ratio=...),
+    dict(n_aspects=..., smoothing=...),
+    dict(n_aspects=..., smoothing=(0.01, 0.1), seed=range(3)),
+    dict(n_aspects=(16, 48), ratio=(0.01, 0.4), topic=...),
 )

@@ -130,7 +130,7 @@ steps_explorer = Explorer(
     alt="The tiny corpus's counts split between two aspects, beside each document's mixture and each aspect's words.",
     step=Slider("step", range(41), start=1, text=half_step_name),
     start=Choice("start", (*FIXED_STARTS, *RANDOM_STARTS)),
-)
+).on_site(dict(step=...), dict(step=(*range(11), 20, 30, 40), start=...))
 
 aspects_explorer = Explorer(
     draw_aspects,
@@ -138,4 +138,4 @@ aspects_explorer = Explorer(
     n_aspects=Slider("aspects |A|", SIZES, start=5),
     iterations=Slider("iterations", ITERATIONS, start=len(ITERATIONS) - 1),
     seed=seed_slider(),
-)
+).on_site(dict(n_aspects=..., iterations=...), dict(n_aspects=..., seed=range(5)))

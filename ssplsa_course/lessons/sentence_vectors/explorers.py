@@ -55,4 +55,4 @@ shares_explorer = Explorer(
     evenness=Slider("towards even", (0, 0.1, 0.25, 0.5, 0.75, 1), text=percent),
     firmness=Slider("firmness", (0, 0.5, 0.75, 0.9, 1), start=3),
     seed=seed_slider(),
-)
+).on_site(dict(evenness=..., firmness=..., seed=range(3)))

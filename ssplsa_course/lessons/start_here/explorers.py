@@ -67,4 +67,10 @@ few_labels_explorer = Explorer(
     ratio=ratio_slider(),
     model=Choice("model", tuple(MODELS)),
     seed=seed_slider(),
+).on_site(
+    dict(n_aspects=..., ratio=...),
+    dict(ratio=..., seed=range(5)),
+    dict(ratio=..., model=...),
+    dict(ratio=..., halved=...),
+    dict(corpus=..., n_aspects=..., ratio=(0.003, 0.01, 0.05, 0.4)),
 )

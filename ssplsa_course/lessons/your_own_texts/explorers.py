@@ -63,4 +63,4 @@ grading_explorer = Explorer(
     chosen=Choice("test articles", tuple(PREFERENCE_FOR_DOUBT)),
     size=Slider("test size", (10, 20, 40, 100, 200, 400), start=2),
     seed=seed_slider(),
-)
+).on_site(dict(chosen=..., size=..., seed=range(5)))
