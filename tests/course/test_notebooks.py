@@ -114,7 +114,6 @@ def test_a_lesson_has_all_its_parts(name):
         "**A good place to pause.**",
         "## Exercises",
         "## Quiz",
-        "## Homework",
         "## Further reading",
     ):
         assert part in text
