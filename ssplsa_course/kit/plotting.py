@@ -97,9 +97,11 @@ def new_figure(title: str, columns: int = 1, rows: int = 1, height: float = 4.0,
 
 
 def to_png(figure: Figure) -> bytes:
+    """The finished picture. Its text chunks hold the title and the signature."""
     buffer = io.BytesIO()
+    texts = {"Software": None, "Title": figure.get_suptitle(), "Comment": signature(figure)}
     with mpl.rc_context(STYLE):
-        figure.savefig(buffer, format="png", dpi=110, metadata={"Software": None, "Comment": signature(figure)})
+        figure.savefig(buffer, format="png", dpi=110, metadata=texts)
     return buffer.getvalue()
 
 
