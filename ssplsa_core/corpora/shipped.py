@@ -14,6 +14,7 @@ from ssplsa_core.corpora.corpus import Corpus
 
 COUNTED = ("newsgroups", "reuters", "sentiment")
 READABLE_MIN_DF = {"snippets": 2, "tiny": 1}
+NAMES = (*COUNTED, *READABLE_MIN_DF, "webkb")
 WEBKB_FILES = ("webkb-train-stemmed.txt", "webkb-test-stemmed.txt")
 WEBKB_HELP = (
     f"WebKB does not ship with the course. Download {' and '.join(WEBKB_FILES)} from "
@@ -40,8 +41,8 @@ def load_corpus(name: str, path: str | os.PathLike[str] | None = None) -> Corpus
     key = str(name).strip().lower()
     if key == "webkb":
         return _load_webkb(path or os.environ.get("SSPLSA_WEBKB"))
-    if key not in (*COUNTED, *READABLE_MIN_DF):
-        known = ", ".join([*COUNTED, *READABLE_MIN_DF, "webkb"])
+    if key not in NAMES:
+        known = ", ".join(NAMES)
         raise ValueError(f"No corpus is called {name!r}. Choose from {known}; read_corpus reads your own files.")
     if path is not None:
         raise ValueError(f"{key} ships with the course, so leave out path. read_corpus reads your own files.")

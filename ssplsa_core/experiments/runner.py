@@ -1,7 +1,9 @@
 """Do many runs side by side, keeping each finished one so that an interrupted grid can resume."""
 
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from importlib.resources import files as package_files
 from pathlib import Path
@@ -11,7 +13,9 @@ import pandas as pd
 from tqdm import tqdm
 
 import ssplsa_core
-from ssplsa_core.experiments.runs import Row, Run, corpus_named, perform
+from ssplsa_core.corpora import Corpus
+from ssplsa_core.experiments.protocol import AnyCorpus, class_sizes, corpus_name, is_shipped
+from ssplsa_core.experiments.runs import Row, Run, check_method, corpus_named, perform
 
 
 def run_grid(
@@ -24,34 +28,55 @@ def run_grid(
 ) -> pd.DataFrame:
     """The rows of all `runs`, in order, through whichever joblib backend is active.
 
-    Finished runs are kept in `jobs_folder`, if given, and reused while their settings,
-    their corpus, the algorithms' code and the libraries' versions stay the same.
+    A run's corpus is a name, a `Corpus` or a path. Finished runs are kept in `jobs_folder`, if given, and reused
+    while their settings, their corpus, the algorithms' code and the libraries' versions stay the same.
     """
-    files = {} if jobs_folder is None else _job_files(runs, Path(jobs_folder), webkb)
-    done = {run: json.loads(file.read_bytes()) for run, file in files.items() if file.exists()}
-    waiting = [run for run in runs if run not in done]
+    corpora = {given: corpus_named(given, webkb) for given in dict.fromkeys(run.corpus for run in runs)}
+    for corpus in corpora.values():
+        class_sizes(corpus)
+    for run in runs:
+        check_method(run)
+    files = [] if jobs_folder is None else _job_files(runs, corpora, Path(jobs_folder))
+    done = {job: json.loads(file.read_bytes()) for job, file in enumerate(files) if file.exists()}
+    # A worker is sent the counts, since it may not see the file, or not the same one.
+    sent = {given: given if is_shipped(given) else replace(corpus, texts=None) for given, corpus in corpora.items()}
+    waiting = [(job, run._replace(corpus=sent[run.corpus])) for job, run in enumerate(runs) if job not in done]
     parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-    finished = parallel(joblib.delayed(_with_rows)(run, webkb) for run in waiting)
-    for run, rows in tqdm(finished, total=len(runs), initial=len(done), unit="run", disable=not progress):
-        done[run] = rows
+    finished = parallel(joblib.delayed(_with_rows)(job, run, webkb) for job, run in waiting)
+    for job, rows in tqdm(finished, total=len(runs), initial=len(done), unit="run", disable=not progress):
+        done[job] = rows
         if files:
-            partial = files[run].with_suffix(".partial")  # a kill must not leave half a result
+            partial = files[job].with_suffix(".partial")  # a kill must not leave half a result
             partial.write_text(json.dumps(rows), encoding="utf-8")
-            partial.replace(files[run])
-    return pd.DataFrame([row for run in runs for row in done[run]]).astype({"n_aspects": "Int64"})
+            partial.replace(files[job])
+    names = _distinct_names(corpora)
+    table = [row | {"corpus": names[run.corpus]} for job, run in enumerate(runs) for row in done[job]]
+    return pd.DataFrame(table).astype({"n_aspects": "Int64"})
 
 
-def _with_rows(run: Run, webkb: str | None) -> tuple[Run, list[Row]]:
-    return run, perform(run, webkb)
+def _with_rows(job: int, run: Run, webkb: str | None) -> tuple[int, list[Row]]:
+    return job, perform(run, webkb)
 
 
-def _job_files(runs: Sequence[Run], folder: Path, webkb: str | None) -> dict[Run, Path]:
+def _distinct_names(corpora: Mapping[AnyCorpus, Corpus]) -> dict[AnyCorpus, str]:
+    """Different corpora of one name are numbered, or their rows would be averaged together."""
+    names, namesakes = {}, defaultdict[str, dict[str, int]](dict)
+    for given, corpus in corpora.items():
+        numbers = namesakes[name := corpus_name(given)]
+        number = numbers.setdefault(_data_fingerprint(corpus), len(numbers) + 1)
+        names[given] = name if number == 1 else f"{name} ({number})"
+    return names
+
+
+def _job_files(runs: Sequence[Run], corpora: Mapping[AnyCorpus, Corpus], folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    code, corpora = _code_fingerprint(), {run.corpus: corpus_named(run.corpus, webkb) for run in runs}
-    data = {
-        name: joblib.hash((c.counts.data, c.counts.indices, c.counts.indptr, c.labels)) for name, c in corpora.items()
-    }
-    return {run: folder / f"{joblib.hash(repr((run, code, data[run.corpus])))}.json" for run in runs}
+    code, data = _code_fingerprint(), {given: _data_fingerprint(corpus) for given, corpus in corpora.items()}
+    return [folder / f"{joblib.hash(repr((run._replace(corpus=data[run.corpus]), code)))}.json" for run in runs]
+
+
+def _data_fingerprint(corpus: Corpus) -> str:
+    counts = corpus.counts
+    return joblib.hash((counts.shape, counts.data, counts.indices, counts.indptr, corpus.labels))
 
 
 def _code_fingerprint() -> str:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from ssplsa_core import ActiveLearner, BalancedPLSA, Corpus, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
-from ssplsa_core.corpora.vectors import load_class_vectors
+from ssplsa_core.corpora.vectors import ENCODED, load_class_vectors
 from ssplsa_core.experiments.peers import PEERS
-from ssplsa_core.experiments.protocol import Task, cached_corpus, make_task, two_view_corpus
+from ssplsa_core.experiments.protocol import AnyCorpus, Task, cached_corpus, corpus_name, make_task, two_view_corpus
 from ssplsa_core.experiments.vector_peers import VECTOR_PEERS, nearest_description
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.metrics import f1
@@ -34,6 +34,7 @@ WITHOUT_LABELS = NEAREST, NO_SHARES, TRUE_SHARES = (
     "two views, no shares",
     "two views, true shares",
 )
+WITH_VECTORS = (TWO_VIEWS, *VECTOR_PEERS, *WITHOUT_LABELS)
 PC_AND_MAC = ("comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware")
 NAMING_COLUMNS = ("experiment", "corpus", "method", "ratio", "seed", "n_aspects", "strategy")
 
@@ -44,7 +45,7 @@ class Run(NamedTuple):
     """One job. `method` is `TWO_VIEWS` or in `MODELS`, `PEERS`, `VECTOR_PEERS` or `WITHOUT_LABELS`."""
 
     experiment: str
-    corpus: str
+    corpus: AnyCorpus  # a name, a Corpus or a path
     method: str
     ratio: float
     seed: int
@@ -55,11 +56,13 @@ class Run(NamedTuple):
     settings: str = ""  # JSON: the parameters that differ from the method's own
 
 
+def corpus_named(name: AnyCorpus, webkb: str | None = None) -> Corpus:
+    """A corpus of `cached_corpus`, or `pc_vs_mac`: two close newsgroups, in place of the talk's private XLS."""
+    return _pc_vs_mac() if name == "pc_vs_mac" else cached_corpus(name, webkb if name == "webkb" else None)
+
+
 @cache
-def corpus_named(name: str, webkb: str | None = None) -> Corpus:
-    """A corpus of `load_corpus`, or `pc_vs_mac`: two close newsgroups, in place of the talk's private XLS."""
-    if name != "pc_vs_mac":
-        return cached_corpus(name, webkb) if name == "webkb" else cached_corpus(name)
+def _pc_vs_mac() -> Corpus:
     newsgroups = cached_corpus("newsgroups")
     pair = newsgroups.take(np.isin(newsgroups.class_names[newsgroups.labels], PC_AND_MAC))
     words = np.flatnonzero((pair.counts > 0).sum(axis=0) >= 5)
@@ -68,15 +71,26 @@ def corpus_named(name: str, webkb: str | None = None) -> Corpus:
     return replace(pair, counts=counts, labels=labels, class_names=class_names, vocabulary=vocabulary)
 
 
+def check_method(run: Run) -> None:
+    """Refuse a method that does not exist, or that the run's corpus has no vectors for."""
+    if run.method not in (known := [*MODELS, *PEERS, *WITH_VECTORS]):
+        raise ValueError(f"No method is called {run.method!r}. Choose from {known}.")
+    if run.method in WITH_VECTORS and not (isinstance(run.corpus, str) and run.corpus.strip().lower() in ENCODED):
+        raise ValueError(
+            f"The method {run.method!r} needs sentence vectors, which ship with {', '.join(ENCODED)}, and not with "
+            f"{corpus_name(run.corpus)}. Choose another method, or fit TwoViewPLSA to the vectors of encode_texts."
+        )
+
+
 def perform(run: Run, webkb: str | None = None) -> list[Row]:
     """One row for a fit; for active learning, one at the start and one after each batch."""
-    needs_vectors = run.method in (TWO_VIEWS, *VECTOR_PEERS, *WITHOUT_LABELS)
-    corpus = two_view_corpus(run.corpus) if needs_vectors else corpus_named(run.corpus, webkb)
+    check_method(run)
+    corpus = two_view_corpus(run.corpus) if run.method in WITH_VECTORS else corpus_named(run.corpus, webkb)
     task = make_task(corpus, run.ratio, run.seed)
     settings = json.loads(run.settings or "{}")
 
     def row(predicted: NDArray, n_queries: int = 0) -> Row:
-        names = {name: getattr(run, name) for name in NAMING_COLUMNS}
+        names = {name: getattr(run, name) for name in NAMING_COLUMNS} | {"corpus": corpus_name(run.corpus)}
         n_labeled = int(np.count_nonzero(task.y_train != UNLABELED)) + n_queries
         scores = {f"{average}_f1": round(f1(task.y_test, predicted, average), 4) for average in ("micro", "macro")}
         searched = {"settings": run.settings} if run.settings else {}
@@ -92,16 +106,18 @@ def perform(run: Run, webkb: str | None = None) -> list[Row]:
         return [row(model.fit(task.X_train, task.y_train).predict(task.X_test))]
     learner = ActiveLearner(model, task.X_train, task.y_train, run.strategy, random_state=run.seed)
     rows = [row(learner.model.predict(task.X_test))]
-    for batch in range(1, run.n_batches + 1):
-        asked = learner.query(run.batch_size)
+    has_answer = task.y_oracle != UNLABELED
+    for _ in range(run.n_batches):
+        ranked = learner.query(run.batch_size + np.count_nonzero(~has_answer))
+        asked = ranked[has_answer[ranked]][: run.batch_size]
         learner.teach(asked, task.y_oracle[asked])
-        rows.append(row(learner.model.predict(task.X_test), batch * run.batch_size))
+        rows.append(row(learner.model.predict(task.X_test), rows[-1]["n_queries"] + len(asked)))
     return rows
 
 
 def _from_descriptions(task: Task, run: Run) -> NDArray:
     """Predictions from no label at all. The true shares are the one thing read from the oracle."""
-    class_vectors = load_class_vectors(run.corpus)
+    class_vectors = load_class_vectors(str(run.corpus))
     if run.method == NEAREST:
         return nearest_description(task, class_vectors)
     shares = np.bincount(task.y_oracle) if run.method == TRUE_SHARES else None

@@ -1,15 +1,21 @@
 """The controls of an explorer, described without widgets so that tests can walk through their values."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from types import EllipsisType
 from typing import Any
 
-from ssplsa_core.experiments.protocol import cached_corpus
+import numpy as np
+
+from ssplsa_core import Corpus
+from ssplsa_core.experiments.protocol import TEST_RATIO, AnyCorpus, cached_corpus, class_sizes, corpus_name
 from ssplsa_course.kit.plotting import percent
 
 Settings = Mapping[str, Any]
 Grid = Mapping[str, Sequence[Any] | EllipsisType]
+
+RATIOS = (0.003, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
+LARGE_RATIOS = (0.6, 0.8, 1)  # for a corpus so small that the lowest ratios keep no label
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Control:
     values: Sequence[Any] | Callable[[Settings], Sequence[Any]]
     start: int = 0  # the position of the first value shown
     text: Callable[[Any], str] = str
+    for_corpus: Callable[[Corpus], "Control"] | None = field(default=None, kw_only=True)  # see `with_corpus`
 
     def options(self, settings: Settings) -> Sequence[Any]:
         return self.values(settings) if callable(self.values) else self.values
@@ -53,21 +60,39 @@ def settings_in(grid: Grid, controls: Mapping[str, Control]) -> list[dict[str, A
     return combinations
 
 
-def corpus_choice(names: Sequence[str] = ("reuters", "newsgroups")) -> Choice:
-    return Choice("corpus", names, text=lambda name: f"{name} (slower)" if name == "newsgroups" else name)
+def corpus_choice(names: Sequence[AnyCorpus] | AnyCorpus = ("reuters", "newsgroups")) -> Choice:
+    """A dropdown of names, `Corpus` objects or paths. An explorer that has it as `corpus` offers `with_corpus`."""
+
+    def text(corpus: AnyCorpus) -> str:
+        return corpus_name(corpus) + " (slower)" * (corpus == "newsgroups")
+
+    corpora = names if isinstance(names, Sequence) and not isinstance(names, str) else [names]
+    return Choice("corpus", corpora, text=text, for_corpus=corpus_choice)
 
 
 def aspects_slider(per_class: Sequence[int] = (1, 2, 3, 4, 5, 6)) -> Slider:
     """|A| in multiples of the number of classes, so never too few. It follows a control named `corpus`."""
 
     def values(settings: Settings) -> list[int]:
-        return [n * len(cached_corpus(settings["corpus"]).class_names) for n in per_class]
+        n_classes = int(np.count_nonzero(class_sizes(cached_corpus(settings["corpus"]))))
+        return [n * n_classes for n in per_class]
 
     return Slider("aspects |A|", values, start=1)
 
 
-def ratio_slider(ratios: Sequence[float] = (0.003, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4), start: int = 2) -> Slider:
-    return Slider("labeled ratio", ratios, start, percent)
+def ratio_slider(ratios: Sequence[float] = RATIOS, start: int = 2) -> Slider:
+    def for_corpus(corpus: Corpus) -> Slider:
+        """Every class keeps a label at any ratio, so the ratios that ask for no more would all draw one picture."""
+        sizes = class_sizes(corpus)
+        floor = np.count_nonzero(sizes) / ((1 - TEST_RATIO) * sizes.sum())
+        if min(ratios) >= floor:
+            return slider
+        offered = sorted({*ratios, *RATIOS, *LARGE_RATIOS})
+        offered = offered[max(0, sum(ratio <= floor for ratio in offered) - 1) :]
+        return replace(slider, values=offered, start=min(sum(ratio < 2 * floor for ratio in offered), len(offered) - 1))
+
+    slider = Slider("labeled ratio", ratios, start, percent, for_corpus=for_corpus)
+    return slider
 
 
 def seed_slider() -> Slider:

@@ -8,7 +8,8 @@ from typing import Any, Self
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 
-from ssplsa_course.kit.controls import Control, Grid, Settings, Slider, TextBox, settings_in
+from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, class_sizes, is_shipped
+from ssplsa_course.kit.controls import Control, Grid, Settings, Slider, TextBox, corpus_choice, settings_in
 from ssplsa_course.kit.live import BANNER, display_live, style_sheet
 from ssplsa_course.kit.plotting import PIXELS_WIDE, picture, styled, to_png
 
@@ -55,7 +56,7 @@ class Explorer:
     def __init__(self, draw: Callable[..., Figure], alt: str, *, run_button: bool = False, **controls: Control):
         self.draw, self.alt, self.run_button, self.controls = styled(draw), alt, run_button, controls
         self.progress: Callable[[float], None] = lambda share: None
-        self.png = lru_cache(maxsize=256)(self._png)
+        self._remembered = lru_cache(maxsize=256)(self._png)
         self._grids: tuple[Grid, ...] = ()
 
     def settings(self, **positions: int) -> dict[str, Any]:
@@ -64,6 +65,26 @@ class Explorer:
         for name, control in self.controls.items():
             settings[name] = control.options(settings)[positions.get(name, control.start)]
         return settings
+
+    def with_corpus(self, corpus: AnyCorpus) -> "Explorer":
+        """A new explorer on your own texts: a path for `read_corpus`, a `Corpus`, or a shipped corpus's name.
+
+        Its sliders suit the corpus's classes and size. After you edit the file, call this again.
+        """
+        if not self._chooses_corpus():
+            raise ValueError(
+                "This explorer shows a fixed example or saved results, so it takes no other corpus. Those that do "
+                "are few_labels_explorer, fake_label_explorer, temperature_explorer, and any with corpus=corpus_choice()."
+            )
+        class_sizes(texts := cached_corpus(corpus))
+        controls = {name: old.for_corpus(texts) if old.for_corpus else old for name, old in self.controls.items()}
+        controls["corpus"] = corpus_choice([corpus if is_shipped(corpus) else texts])
+        return Explorer(self.draw, self.alt, run_button=self.run_button, **controls)
+
+    def png(self, **settings: Any) -> bytes:
+        """The finished picture for these settings."""
+        # A file's name is no key to its picture: the file may have been edited.
+        return self._remembered(cached_corpus(settings["corpus"]) if self._chooses_corpus() else None, **settings)
 
     def on_site(self, *grids: Grid) -> Self:
         """Name the settings that the site draws ahead of time.
@@ -78,7 +99,10 @@ class Explorer:
         found = (settings for grid in ({}, *self._grids) for settings in settings_in(grid, self.controls))
         return list({tuple(settings.values()): settings for settings in found}.values())
 
-    def _png(self, **settings: Any) -> bytes:
+    def _chooses_corpus(self) -> bool:
+        return "corpus" in self.controls and self.controls["corpus"].for_corpus is corpus_choice
+
+    def _png(self, _version: object, /, **settings: Any) -> bytes:
         extra = {"progress": self.progress} if self.run_button else {}
         figure = self.draw(**settings, **extra)
         if not isinstance(figure, Figure):

@@ -121,6 +121,11 @@ def as_typed(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def shortened(text: str, length: int) -> str:
+    """At most `length` characters. The middle goes, since long names often differ only at one end."""
+    return text if len(text) <= length else text[: length // 2] + "…" + text[len(text) - (length - 1) // 2 :]
+
+
 def series_color(name: str, position: int) -> str:
     """A model or a strategy keeps its color through the course; anything else goes by position."""
     return SERIES_COLORS.get(name.removesuffix(", tuned"), CLASS_COLORS[position % len(CLASS_COLORS)])

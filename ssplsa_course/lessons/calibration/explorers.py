@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from ssplsa_core import BalancedPLSA, NaiveBayesEM, metrics
+from ssplsa_core import BalancedPLSA, Corpus, NaiveBayesEM, metrics
 from ssplsa_core.calibration import at_temperature
-from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_course.kit.controls import Choice, Slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLUE, RED, new_figure, series_color
@@ -18,14 +18,16 @@ BINS = np.linspace(0, 1, 21)
 
 
 @lru_cache(maxsize=64)
-def predictions(corpus: str, model: str, ratio: float, seed: int) -> tuple[NDArray, NDArray]:
+def predictions(corpus: Corpus, model: str, ratio: float, seed: int) -> tuple[NDArray, NDArray]:
+    """Each test document's column, and the probabilities."""
     task = make_task(corpus, ratio, seed)
     chosen = BalancedPLSA(random_state=seed) if model == "balanced" else NaiveBayesEM(smoothing=0.1)
-    return task.y_test, chosen.fit(task.X_train, task.y_train).predict_proba(task.X_test)
+    chosen.fit(task.X_train, task.y_train)
+    return np.searchsorted(chosen.classes_, task.y_test), chosen.predict_proba(task.X_test)
 
 
-def draw_temperature(temperature: float, corpus: str, model: str, ratio: float, seed: int) -> Figure:
-    truth, probabilities = predictions(corpus, model, ratio, seed)
+def draw_temperature(temperature: float, corpus: AnyCorpus, model: str, ratio: float, seed: int) -> Figure:
+    truth, probabilities = predictions(cached_corpus(corpus), model, ratio, seed)
     probabilities = at_temperature(probabilities, temperature)
     is_right = probabilities.argmax(axis=1) == truth
     error, loss = metrics.calibration_error(truth, probabilities), metrics.log_loss(truth, probabilities)

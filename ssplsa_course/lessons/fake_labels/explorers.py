@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ssplsa_core import FakeLabelPLSA
 from ssplsa_core.em import normalize
-from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_course.kit.controls import Slider, aspects_slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, BLUE, RED, SERIES_COLORS, new_figure, percent
@@ -21,18 +21,19 @@ class Fit(NamedTuple):
     label_given_doc: NDArray  # P(z|x) of the test documents
     is_right: NDArray
     supervised_accuracy: float
+    known_share: float  # of the training documents, before any label is hidden
 
 
 @lru_cache(maxsize=64)
-def fit(corpus: str, n_aspects: int, ratio: float, seed: int) -> Fit:
+def fit(corpus: AnyCorpus, n_aspects: int, ratio: float, seed: int) -> Fit:
     """Everything that does not depend on λ."""
     task = make_task(corpus, ratio, seed)
     model = FakeLabelPLSA(n_aspects, random_state=seed)
     supervised, *_ = model.iterate(task.X_train, task.y_train)
     label_given_doc = model.fold_in(task.X_test).astype(float) @ model.label_given_aspect_
-    is_right = label_given_doc[:, :-1].argmax(axis=1) == task.y_test
+    is_right = model.classes_[label_given_doc[:, :-1].argmax(axis=1)] == task.y_test
     accuracy = supervised.score(task.X_test, task.y_test)
-    return Fit(model.class_given_aspect_.sum(axis=1), label_given_doc, is_right, accuracy)
+    return Fit(model.class_given_aspect_.sum(axis=1), label_given_doc, is_right, accuracy, np.mean(task.y_oracle >= 0))
 
 
 def confidence(label_given_doc: NDArray, fake_weight: float) -> NDArray:
@@ -40,13 +41,15 @@ def confidence(label_given_doc: NDArray, fake_weight: float) -> NDArray:
     return normalize(label_given_doc[:, :-1] + fake_weight * label_given_doc[:, -1:]).max(axis=1)
 
 
-def draw_fake_label(corpus: str, n_aspects: int, ratio: float, fake_weight: float, seed: int) -> Figure:
-    labeled_share, label_given_doc, is_right, supervised_accuracy = fit(corpus, n_aspects, ratio, seed)
+def draw_fake_label(corpus: AnyCorpus, n_aspects: int, ratio: float, fake_weight: float, seed: int) -> Figure:
+    labeled_share, label_given_doc, is_right, supervised_accuracy, known_share = fit(
+        cached_corpus(corpus), n_aspects, ratio, seed
+    )
     title = f"Accuracy: {is_right.mean():.1%} with the fake label, {supervised_accuracy:.1%} from the labels alone"
     figure, (left, right) = new_figure(title, columns=2)
     edges = np.arange(n_aspects + 1)
     left.stairs(np.sort(labeled_share)[::-1], edges, fill=True, color=SERIES_COLORS["fake label"])
-    left.axhline(ratio, color=BLACK, linestyle="--", linewidth=1.5, label="labeled ratio")
+    left.axhline(ratio * known_share, color=BLACK, linestyle="--", linewidth=1.5, label="labeled ratio")
     left.set(xlabel="aspects, most labeled first", ylabel="labeled share, 1 − P(y₀ | α)", xlim=(0, n_aspects))
     left.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     left.yaxis.set_major_formatter(lambda share, _: percent(share))

@@ -1,19 +1,21 @@
 """The first explorer: how far a few labels get, with and without the unlabeled documents."""
 
+import textwrap
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ssplsa_core import FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
+from ssplsa_core import Corpus, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
-from ssplsa_core.experiments.protocol import cached_corpus, make_task
+from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_core.splits import hide_labels
 from ssplsa_course.kit.controls import Choice, aspects_slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import PALE, SERIES_COLORS, new_figure
+from ssplsa_course.kit.plotting import PALE, SERIES_COLORS, as_typed, new_figure, shortened
 
 MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "mislabeling, hard": MislabelingPLSA,
@@ -21,10 +23,20 @@ MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "fake label": FakeLabelPLSA,
     "supervised PLSA": PLSAClassifier,
 }
+QUICK_SIZE = 4000  # documents: a corpus up to this size gains nothing from being halved
 
 
-def draw_few_labels(corpus: str, halved: bool, model: str, n_aspects: int, ratio: float, seed: int) -> Figure:
-    task, class_names = make_task(corpus, ratio, seed), cached_corpus(corpus).class_names
+def topic_label(name: str, size: int, n_topics: int) -> str:
+    """The name on up to three lines as wide as its bars, above its number of test documents."""
+    width = 80 // n_topics
+    lines = textwrap.wrap(name, width)
+    if len(lines) > 3:
+        lines[2:] = ["…" + name[1 - width :].lstrip()]
+    return as_typed("\n".join([*lines, f"({size})"]))
+
+
+def draw_few_labels(corpus: AnyCorpus, halved: bool, model: str, n_aspects: int, ratio: float, seed: int) -> Figure:
+    task, class_names = make_task(corpus, ratio, seed), cached_corpus(corpus).class_names.astype(str)
     X_train, y_train = task.X_train, task.y_train
     if halved:
         X_train, y_train = X_train[::2], hide_labels(task.y_oracle[::2], ratio, random_state=seed)
@@ -39,18 +51,22 @@ def draw_few_labels(corpus: str, halved: bool, model: str, n_aspects: int, ratio
         title += f", {is_right[model].mean():.1%} with the unlabeled"
     figure, axes = new_figure(title)
     sizes = np.bincount(task.y_test)
-    order, width = np.argsort(-sizes, kind="stable"), 0.8 / len(is_right)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]  # a small class may have no test document
+    places, width = np.arange(len(order)), 0.8 / len(is_right)
     for position, (name, right) in enumerate(is_right.items()):
-        shares = np.bincount(task.y_test, right) / sizes
-        centers = np.arange(len(sizes)) - 0.4 + width * (position + 0.5)
-        axes.bar(centers, shares[order], width, color=SERIES_COLORS[name], label=name, zorder=2)
-    if len(sizes) > 8:
-        axes.set_xticks(range(len(sizes)), class_names[order], rotation=40, ha="right", size=9)
+        shares = np.bincount(task.y_test, right)[order] / sizes[order]
+        centers = places - 0.4 + width * (position + 0.5)
+        axes.bar(centers, shares, width, color=SERIES_COLORS[name], label=name, zorder=2)
+    if len(order) > 8:
+        names = [as_typed(shortened(name, 24)) for name in class_names[order]]
+        axes.set_xticks(places, names, rotation=40, ha="right", size=9)
     else:
-        axes.set_xticks(range(len(sizes)), [f"{class_names[y]}\n({sizes[y]})" for y in order])
+        names = [topic_label(class_names[y], sizes[y], len(order)) for y in order]
+        axes.set_xticks(places, names)
         axes.set_xlabel("true topic (and its number of test documents)")
         figure.set_layout_engine(None)  # fixed margins are quicker
-        figure.subplots_adjust(left=0.09, right=0.99, bottom=0.22, top=0.81)
+        extra_lines = max(name.count("\n") for name in names) - 1
+        figure.subplots_adjust(left=0.09, right=0.99, bottom=0.22 + 0.055 * extra_lines, top=0.81)
     axes.set(ylim=(0, 1), ylabel="sorted correctly")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", color=PALE)
@@ -58,11 +74,20 @@ def draw_few_labels(corpus: str, halved: bool, model: str, n_aspects: int, ratio
     return figure
 
 
+def halving_choice() -> Choice:
+    def for_corpus(corpus: Corpus) -> Choice:
+        return choice if len(corpus) > QUICK_SIZE else replace(choice, values=(False,), text=lambda _: "all of it")
+
+    names = {True: "half of it", False: "all of it (slower)"}
+    choice = Choice("training set", (True, False), text=names.__getitem__, for_corpus=for_corpus)
+    return choice
+
+
 few_labels_explorer = Explorer(
     draw_few_labels,
     alt="Bars for each topic: the share of test documents sorted correctly, with and without unlabeled documents.",
     corpus=corpus_choice(),
-    halved=Choice("training set", (True, False), text=lambda halved: "half of it" if halved else "all of it (slower)"),
+    halved=halving_choice(),
     n_aspects=aspects_slider((1, 2, 3, 4)),
     ratio=ratio_slider(),
     model=Choice("model", tuple(MODELS)),
