@@ -1,0 +1,13 @@
+"""nbgrader's settings for this course folder. docs/teaching.md in the repository describes the round."""
+
+from ssplsa_course.homework.steps import configure
+
+c = get_config()  # noqa: F821
+configure(c)
+
+c.CourseDirectory.course_id = "few-labels"
+c.Execute.timeout = 30  # seconds a cell
+
+# `ssplsa homework release` sets these two from its options. Set them here to release with nbgrader's own tools.
+# c.Handout.seed = ...
+# c.Handout.install_from = "..."

@@ -1,0 +1,141 @@
+"""The instructor's two steps, release and mark, in the course folder that is the working directory."""
+
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+import joblib
+import nbformat
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import capture_log
+from tqdm import tqdm
+from traitlets.config import Config, PyFileConfigLoader
+
+from ssplsa_core.corpora.writing import write_table
+from ssplsa_course.editions.setup_cell import setup_cell, wheel_to_hand_out
+from ssplsa_course.homework.collecting import collect, notes_on
+from ssplsa_course.homework.steps import SEEDS
+
+COLUMNS = ["student", "automatic", "by hand", "total", "out of", "answers to mark", "notes"]
+
+
+def release(name: str, seed: int, install_from: str | None = None, again: bool = False) -> str:
+    """Write the students' copy of a set, and record its tests in the gradebook. Returns what to print."""
+    config = _config(name)
+    if seed not in SEEDS:
+        raise ValueError(f"The seed must be from 1 to {SEEDS[-1]:,}.")
+    if _notebook("release", name).exists() and not again:
+        raise ValueError(f"{_notebook('release', name)} exists, and students may have it. --again replaces it.")
+    config.Handout.seed = seed
+    if install_from:
+        setup_cell(install_from)  # refuses a bad source before anything is written
+        config.Handout.install_from = install_from
+    if failure := _run(GenerateAssignment, config):
+        raise ValueError(f"nbgrader could not release {name}: {failure}")
+    if not install_from:
+        return f"Hand out {_notebook('release', name)}. It opens in JupyterLab; for Colab it needs --install-from."
+    wheel = f", and {install_from} for Colab" if wheel_to_hand_out(install_from) else ""
+    return f"Hand out {_notebook('release', name)}{wheel}. It opens in JupyterLab and in Colab."
+
+
+def mark(name: str, handed_in: Path | None = None, n_jobs: int = -1) -> str:
+    """Collect, grade what is new, write everyone's feedback and the sheet of marks. Returns what to print."""
+    config, released = _config(name), _notebook("release", name)
+    if not released.exists():
+        raise ValueError(f"{name} was not released from this folder: {released} is missing.")
+    if handed_in is not None:
+        collect(handed_in, name, nbformat.read(released, as_version=4))
+    students = sorted(folder.parent.name for folder in Path("submitted").glob(f"*/{name}"))
+    if not students:
+        raise ValueError(f"Nothing is collected yet. Name the download: ssplsa homework mark {name} FOLDER_OR_ZIP")
+
+    course = Path.cwd()
+    jobs = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)
+    finished = jobs(joblib.delayed(_mark_one)(course, name, student) for student in students)
+    notes = list(tqdm(finished, total=len(students), unit="student", disable=None))
+    folders = CourseDirectory(config=config)
+    with Gradebook(folders.db_url, folders.course_id) as gradebook:
+        rows = [
+            [student, *_scores(gradebook, name, student), "; ".join(own)]
+            for student, own in zip(students, notes, strict=True)
+        ]
+
+    sheet = Path("marks", f"{name}.csv")
+    sheet.parent.mkdir(exist_ok=True)
+    try:
+        write_table(sheet, [COLUMNS, *rows], header=0)
+    except FileExistsError:
+        raise ValueError(f"{sheet} was edited, so it stays. Move it away, and run this again.") from None
+    lines = [f"{row[0]}: {row[-1]}" for row in rows if row[-1]]
+    lines.append(f"Students: {len(rows)}. Their marks are in {sheet}, and their feedback in feedback/.")
+    if waiting := sum(row[-2] or 0 for row in rows):
+        lines.append(f"Written answers to mark in nbgrader's formgrader: {waiting}. Then run this again.")
+    return "\n".join(lines)
+
+
+def _notebook(step: str | Path, name: str) -> Path:
+    return Path(step, name, f"{name}.ipynb")
+
+
+def _config(name: str, course: Path = Path()) -> Config:
+    if not (course / "nbgrader_config.py").exists():
+        raise ValueError("Run this in the course folder, your copy of the repository's notebooks/homework.")
+    if name not in (sets := sorted(folder.name for folder in course.glob("source/[!.]*"))):
+        raise ValueError(f"No set is called {name!r}. The sets are {', '.join(sets)}.")
+    config = PyFileConfigLoader("nbgrader_config.py", str(course)).load_config()
+    config.CourseDirectory.update(root=str(course.resolve()), assignment_id=name)
+    # Graders that work side by side take turns at the gradebook.
+    config.CourseDirectory.setdefault("db_url", f"sqlite:///{course.resolve() / 'gradebook.db'}?timeout=120")
+    return config
+
+
+def _run(step: type, config: Config) -> str:
+    """Run one of nbgrader's steps. Returns why it failed, if it did."""
+    log = logging.Logger("nbgrader", logging.ERROR)
+    outcome = capture_log(step(CourseDirectory(config=config), config=config, log=log, force=True))
+    if outcome["success"]:
+        return ""
+    if outcome["error"].rstrip().endswith("KeyboardInterrupt"):
+        raise KeyboardInterrupt
+    lines = (outcome.get("log", "") + outcome["error"]).splitlines()
+    return next((line for line in lines if line.partition(":")[0].endswith("Error")), lines[-1])
+
+
+def _mark_one(course: Path, name: str, student: str) -> list[str]:
+    config = _config(name, course)
+    config.CourseDirectory.student_id = student
+    submitted, graded, feedback = (
+        _notebook(course / step / student, name) for step in ("submitted", "autograded", "feedback")
+    )
+    notes = notes_on(submitted.parent)
+    if not submitted.exists():
+        return [*notes, f"not marked: there is no {submitted.name}"]
+    # The feedback is written last, so a run that was cut short is done again.
+    feedback = feedback.with_suffix(".html")
+    inputs = (submitted, _notebook(course / "release", name))
+    if not (feedback.exists() and graded.exists()) or any(f.stat().st_mtime > graded.stat().st_mtime for f in inputs):
+        shutil.rmtree(feedback.parent, ignore_errors=True)
+        if failure := _run(Autograde, config):
+            return [*notes, f"not marked: {'Python crashed' if 'DeadKernel' in failure else failure}"]
+    if failure := _run(GenerateFeedback, config):
+        notes.append(f"no feedback: {failure}")
+    cells = nbformat.read(graded, as_version=4).cells
+    stopped = [cell for cell in cells if any(out.get("ename") == "CellTimeoutError" for out in cell.get("outputs", []))]
+    if stopped:
+        ids = (cell.metadata.get("nbgrader", {}).get("grade_id", "a cell of their own") for cell in stopped)
+        notes.append(f"ran out of time in {', '.join(dict.fromkeys(ids))}")
+    return notes
+
+
+def _scores(gradebook: Gradebook, name: str, student: str) -> list[Any]:
+    """The numbers of a row. They are empty, not zero, for a notebook that could not be run."""
+    out_of = gradebook.find_assignment(name).max_score
+    if not _notebook(Path("autograded", student), name).exists():
+        return ["", "", "", out_of, ""]
+    work = gradebook.find_submission_notebook(name, name, student)
+    written = {cell.name for cell in work.notebook.solution_cells}
+    by_hand = sum(grade.score for grade in work.grades if grade.name in written)
+    return [work.score - by_hand, by_hand, work.score, out_of, sum(grade.needs_manual_grade for grade in work.grades)]

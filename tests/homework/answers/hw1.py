@@ -1,0 +1,110 @@
+"""Trial answers to homework 1: right ones in another style, and the usual slips."""
+
+from homework.sets import Answer
+
+LONELY_BY_LOOP = """
+shares = []
+for i in np.flatnonzero(labels != -1):
+    others = sum((counts[j] for j in range(len(labels)) if j != i and labels[j] == labels[i]), 0 * counts[i])
+    shares.append(counts[i][others == 0].sum() / counts[i].sum() if counts[i].any() else 0)
+return shares
+"""
+LEFT_OUT_BY_LOOP = """
+rows = []
+for document, label in zip(counts, labels):
+    words, documents = bags + smoothing, sizes.copy()
+    words[label] -= document
+    documents[label] -= 1
+    rows.append(np.log(documents / documents.sum()) + np.log(words / words.sum(axis=1)[:, None]) @ document)
+return np.array(rows, dtype=np.float32)
+"""
+LEFT_OUT_TESTS = {"leftout_visible", "leftout_words", "leftout_prior", "leftout_alone"}
+GAP_BY_DIFFERENCES = """
+differences = a_is_right.astype(int) - b_is_right
+return [differences.mean(), differences.std() / len(differences) ** 0.5]
+"""
+RACE_BY_LOOP = """
+leader = max(is_right, key=sum)
+return [bool(gap <= 2 * error) for gap, error in (compare(leader, row) for row in is_right)]
+"""
+HITS_BY_LOOP = """
+hits = np.zeros((10, 4, 62), dtype=int)
+for d, draw in enumerate(draws):
+    for s, amount in enumerate(SMOOTHINGS):
+        hits[d, s] = left_out_scores(*draw, amount).astype(np.float32).argmax(axis=1) == draw[1]
+"""
+
+ANSWERS = [
+    Answer("a loop that returns a list", "lonely", LONELY_BY_LOOP, set()),
+    Answer(
+        "counts each word once",
+        "lonely",
+        "counts = np.minimum(counts, 1)" + LONELY_BY_LOOP,
+        {"lonely_visible", "lonely_counts"},
+    ),
+    Answer("takes -1 for a class", "lonely", LONELY_BY_LOOP.replace("!= -1", "> -2"), {"lonely_unlabeled"}),
+    Answer(
+        "divides by an empty document's length",
+        "lonely",
+        LONELY_BY_LOOP.replace(" if counts[i].any() else 0", ""),
+        {"lonely_unlabeled"},
+    ),
+    Answer("a loop in float32", "leftout", LEFT_OUT_BY_LOOP, set()),
+    Answer(
+        "keeps the document in the prior",
+        "leftout",
+        LEFT_OUT_BY_LOOP.replace("-= 1", "-= 0"),
+        LEFT_OUT_TESTS - {"leftout_words"},
+    ),
+    Answer(
+        "keeps the document in the denominator",
+        "leftout",
+        LEFT_OUT_BY_LOOP.replace("words.sum(", "(bags + smoothing).sum("),
+        LEFT_OUT_TESTS - {"leftout_prior"},
+    ),
+    Answer(
+        "smooths the caller's bags",
+        "leftout",
+        "bags += smoothing" + LEFT_OUT_BY_LOOP.replace("bags + smoothing", "bags.copy()"),
+        {"leftout_alone"},
+    ),
+    Answer(
+        "the library's naive Bayes, with nothing left out",
+        "leftout",
+        """
+        from ssplsa_core import NaiveBayesEM
+        model = NaiveBayesEM(max_iter=0, smoothing=smoothing).fit(bags, np.arange(len(bags)))
+        return np.log(sizes / sizes.sum()) + counts @ np.log(model.word_given_class_).T
+        """,
+        LEFT_OUT_TESTS,
+    ),
+    Answer("the sd of the differences", "gap", GAP_BY_DIFFERENCES, set()),
+    Answer(
+        "drops the sign",
+        "gap",
+        GAP_BY_DIFFERENCES.replace("differences.mean()", "abs(differences.mean())"),
+        {"gap_edges"},
+    ),
+    Answer(
+        "the library's interval over splits",
+        "gap",
+        """
+        from ssplsa_core.experiments.results import paired_difference
+        gain = paired_difference(a_is_right.astype(float), b_is_right.astype(float))
+        return gain.mean, (gain.high - gain.mean) / 2
+        """,
+        {"gap_visible", "gap_values", "gap_edges"},
+    ),
+    Answer("a list of Booleans", "race", RACE_BY_LOOP, set()),
+    Answer("a strict inequality", "race", RACE_BY_LOOP.replace("<=", "<"), {"race_ties"}),
+    Answer("the last of two leaders", "race", RACE_BY_LOOP.replace("max(is_right", "max(is_right[::-1]"), {"race_ties"}),
+    Answer("three standard errors", "race", RACE_BY_LOOP.replace("2 *", "3 *"), {"race_field", "race_ties"}),
+    Answer("zeros and ones, from float32", "hits", HITS_BY_LOOP, set()),
+    Answer("always a smoothing of 1", "hits", HITS_BY_LOOP.replace("*draw, amount", "*draw, 1"), {"hits_others"}),
+    Answer(
+        "the predictions in place of the hits",
+        "hits",
+        HITS_BY_LOOP.replace(" == draw[1]", ""),
+        {"hits_laplace", "hits_others"},
+    ),
+]
