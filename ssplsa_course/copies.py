@@ -3,12 +3,13 @@
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 
-from nbformat import NotebookNode, from_dict
+from nbformat import NotebookNode
 
+from ssplsa_course.editions import sources
 from ssplsa_course.editions.student import for_students
 
 MARKER = "ssplsa_cells"  # in a copy's metadata: the fingerprint that it had when it was handed out
@@ -60,13 +61,14 @@ def fingerprint(notebook: NotebookNode) -> str:
     return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
 
 
-def copy_lessons(folder: Path) -> Delivery:
+def copy_lessons(folder: Path, edition: Callable[[NotebookNode], NotebookNode] = for_students) -> Delivery:
     """Copy the lessons that `folder` lacks, replace older copies that are untouched, and add to those that are not."""
     folder.mkdir(parents=True, exist_ok=True)
     delivery = Delivery(folder)
-    for entry in sorted(files("ssplsa_core.notebooks").iterdir(), key=lambda entry: entry.name):
-        if entry.name.endswith(".ipynb") and Path(str(entry)).resolve() != (folder / entry.name).resolve():
-            _deliver(for_students(from_dict(json.loads(entry.read_bytes()))), folder / entry.name, delivery)
+    for name, notebook in sources.notebooks().items():
+        own = folder / f"{name}.ipynb"
+        if own.resolve() != (sources.FOLDER / own.name).resolve():
+            _deliver(edition(notebook), own, delivery)
     return delivery
 
 

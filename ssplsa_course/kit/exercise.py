@@ -56,7 +56,7 @@ class Exercise:
 
     def solution(self) -> None:
         """Show the code that `check` compares yours with."""
-        display(Markdown(f"```python\n{textwrap.dedent(inspect.getsource(self.answer)).rstrip()}\n```"))
+        display(Markdown(as_markdown(self.answer)))
 
     def judge(self, attempt: Function) -> Verdict:
         """What `check` prints. No attempt makes this raise, though a broken `answer` or `cases` does."""
@@ -129,6 +129,10 @@ class Exercise:
 
     def __repr__(self) -> str:
         return f"Exercise: write {self.answer.__name__}, then use .check(...), .hint() or .solution()"
+
+
+def as_markdown(function: Function) -> str:
+    return f"```python\n{textwrap.dedent(inspect.getsource(function)).rstrip()}\n```"
 
 
 def _accepts(function: Function, case: Case) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ssplsa_course.kit.comparing import numbers_in, plain
+from ssplsa_course.kit.menus import RUN_ABOVE
 from ssplsa_course.kit.trials import Function
 
 MOST_ENTRIES, MOST_CHARACTERS = 200, 3000  # of one printed value
@@ -24,7 +25,7 @@ def crash(error: BaseException, attempt: Function) -> str:
     if type(error) is not NameError or not error.name:
         return report
     if error.name in IMPORTED_ABOVE:
-        return f"{report}\n`{error.name}` is not imported yet. Run the cells above: Run ▸ Run All Above Selected Cell."
+        return f"{report}\n`{error.name}` is not imported yet. Run the cells above: {RUN_ABOVE}."
     if error.name in sys.stdlib_module_names:
         return f"{report}\nIf you mean the module, add `import {error.name}`."
     return f"{report}\nCheck the spelling of `{error.name}`. If an earlier cell defines it, run the cells above."

@@ -6,8 +6,10 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
+from ssplsa_course.kit.menus import RUN_ABOVE
+
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-CURE = "run the cells above (Run ▸ Run All Above Selected Cell), then this one."
+CURE = f"run the cells above ({RUN_ABOVE}), then this one."
 NOTE = f"<small>Controls need a running notebook. If they are missing or do nothing, {CURE}</small>"
 BANNER = "padding: 6px 12px; background: #F0E442; color: #222222; font: 16px/1.4 var(--jp-ui-font-family, sans-serif)"
 

@@ -52,11 +52,12 @@ class OracleGame:
         if monotonic() - self._shown_at < GLANCE:
             return
         try:
-            self._answer(button.description)
+            self.answer(button.description)
         except Exception as error:  # Jupyter would swallow it
             self._stop(f"The game has stopped: {error}")
 
-    def _answer(self, name: str) -> None:
+    def answer(self, name: str) -> str:
+        """Label the text on show, and return the class that the model had guessed."""
         names = self.train.class_names.tolist()
         guess, filed = self.learner.model.predict(self.train.counts[[self.row]])[0], self.train.labels[self.row]
         self.status.value = "Refitting…"
@@ -65,6 +66,7 @@ class OracleGame:
         self.status.value = (
             f"You said <b>{name}</b>. The model had guessed {names[guess]}; the corpus says {names[filed]}."
         )
+        return names[guess]
 
     def _move_on(self) -> None:
         self.scores.append(self.learner.model.score(self.test.counts, self.test.labels))

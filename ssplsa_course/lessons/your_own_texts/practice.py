@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from ssplsa_core.corpora import load_corpus
+from ssplsa_core.corpora import Corpus, load_corpus
 from ssplsa_core.corpora.answers import text_key
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.splits import hide_labels
@@ -25,9 +25,8 @@ def practice_file() -> str:
     """
     snippets = load_corpus("snippets")
     assert snippets.texts is not None
-    order = np.argsort([text_key(text) for text in snippets.texts])
-    labels, train = snippets.labels.copy(), order[TEST_SIZE:]
-    labels[order[TEST_SIZE - LEFT_TO_LABEL : TEST_SIZE]] = UNLABELED
+    labels, train = snippets.labels.copy(), _by_ticket(snippets)[TEST_SIZE:]
+    labels[rows_left_to_label(snippets)] = UNLABELED
     labels[train] = hide_labels(labels[train], TRAINING_RATIO, random_state=0)
     names = np.where(labels == UNLABELED, "", snippets.class_names[labels])
     table = io.StringIO()
@@ -35,6 +34,15 @@ def practice_file() -> str:
     with suppress(FileExistsError), open(PRACTICE_FILE, "xb") as file:
         file.write(table.getvalue().encode("utf-8-sig"))
     return PRACTICE_FILE
+
+
+def rows_left_to_label(snippets: Corpus) -> NDArray:
+    return _by_ticket(snippets)[TEST_SIZE - LEFT_TO_LABEL : TEST_SIZE]
+
+
+def _by_ticket(snippets: Corpus) -> NDArray:
+    assert snippets.texts is not None
+    return np.argsort([text_key(text) for text in snippets.texts])
 
 
 class Advice(Exception):

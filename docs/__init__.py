@@ -1,0 +1,1 @@
+"""The manual, which the wheel carries for `ssplsa site`."""

@@ -1,0 +1,14 @@
+"""A lesson's Markdown as HTML, with its formulas between the brackets that MathJax looks for."""
+
+import mistune
+
+_render = mistune.create_markdown(escape=False, plugins=["math", "table"])
+
+
+def to_html(markdown: str) -> str:
+    return str(_render(markdown)).strip()
+
+
+def inline_html(markdown: str) -> str:
+    """One paragraph, without the element around it."""
+    return to_html(markdown).removeprefix("<p>").removesuffix("</p>")
