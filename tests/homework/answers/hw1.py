@@ -97,7 +97,9 @@ ANSWERS = [
     ),
     Answer("a list of Booleans", "race", RACE_BY_LOOP, set()),
     Answer("a strict inequality", "race", RACE_BY_LOOP.replace("<=", "<"), {"race_ties"}),
-    Answer("the last of two leaders", "race", RACE_BY_LOOP.replace("max(is_right", "max(is_right[::-1]"), {"race_ties"}),
+    Answer(
+        "the last of two leaders", "race", RACE_BY_LOOP.replace("max(is_right", "max(is_right[::-1]"), {"race_ties"}
+    ),
     Answer("three standard errors", "race", RACE_BY_LOOP.replace("2 *", "3 *"), {"race_field", "race_ties"}),
     Answer("zeros and ones, from float32", "hits", HITS_BY_LOOP, set()),
     Answer("always a smoothing of 1", "hits", HITS_BY_LOOP.replace("*draw, amount", "*draw, 1"), {"hits_others"}),
