@@ -1,0 +1,82 @@
+"""A notebook's slides as one reveal.js page."""
+
+import json
+import re
+from html import escape
+
+from ssplsa_course.editions.markup import inline_html, to_html
+from ssplsa_course.editions.site import elements
+from ssplsa_course.editions.site.assets import MATHJAX
+from ssplsa_course.editions.site.gallery import Gallery
+from ssplsa_course.editions.slides import KINDS, Part, Slide
+from ssplsa_course.editions.views import View
+
+TOP = "../"
+PAGE = """\
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="../_static/reveal/dist/reveal.css">
+<link rel="stylesheet" href="../_static/course/explorer.css">
+<link rel="stylesheet" href="../_static/course/slides.css">
+</head>
+<body>
+<main class="reveal"><div class="slides">
+<section><div class="sheet cover">
+<p class="kind">Learning from few labels</p>
+<h1>{title}</h1>
+<p class="keys"><kbd>Space</kbd> goes on, and shows an answer. <kbd>S</kbd> opens the speaker's notes. \
+<kbd>F</kbd> fills the screen.</p>
+<p class="keys"><a href="../notebooks/{name}.html">The lesson</a> · <a href="?print-pdf">For printing to PDF</a></p>
+</div></section>
+{slides}
+</div></main>
+<script src="../_static/reveal/dist/reveal.js"></script>
+<script src="../_static/reveal/plugin/notes/notes.js"></script>
+<script src="../_static/course/explorer.js"></script>
+<script src="../_static/course/slides.js"></script>
+{mathjax}
+</body>
+</html>
+"""
+LOAD_MATHJAX = f'<script>MathJax = {json.dumps(MATHJAX)}</script><script src="../_static/mathjax/startup.js"></script>'
+
+
+def deck(name: str, title: str, slides: list[Slide], gallery: Gallery) -> str:
+    sections = "\n".join(_section(slide, gallery) for slide in slides)
+    mathjax = LOAD_MATHJAX if 'class="math"' in sections else ""
+    return PAGE.format(name=name, title=escape(title), slides=sections, mathjax=mathjax)
+
+
+def _section(slide: Slide, gallery: Gallery) -> str:
+    options = "".join(f"<li>{inline_html(option)}</li>" for option in slide.vote)
+    vote = [f'<ol class="vote">{options}</ol>'] if options else []
+    shown = [_part(part, gallery) for part in slide.show]
+    answers = [f'<div class="fragment answer">{_part(part, gallery)}</div>' for part in slide.answer]
+    body = "\n".join([*vote, *shown, *answers] if slide.kind == "explorer" else [*shown, *vote, *answers])
+    return (
+        f'<section><div class="sheet {slide.kind}-slide"><p class="kind">{KINDS[slide.kind]}</p>'
+        f'<h2>{inline_html(slide.title)}</h2>\n<div class="body">{body}</div></div>\n'
+        f'<aside class="notes">{to_html(_unlinked(slide.say))}</aside></section>'
+    )
+
+
+def _part(part: Part, gallery: Gallery) -> str:
+    if isinstance(part, str):
+        return to_html(_unlinked(part))
+    if isinstance(part, View):
+        return elements.explorer(part, gallery, TOP)
+    data = part.get("data", {})
+    if "image/png" in data:
+        return elements.image(gallery.figure(part), TOP)
+    if "text/html" in data:
+        return elements.plain_table(data["text/html"])
+    return f"<pre>{escape(part.get('text', data.get('text/plain', '')).rstrip())}</pre>"
+
+
+def _unlinked(markdown: str) -> str:
+    return re.sub(r"\[([^\]]+)\]\(\w+\.ipynb\)", r"\1", markdown)

@@ -1,0 +1,61 @@
+"""The HTML that pages and slides share: a picture, a table, an explorer. `top` leads from the page to the site's top."""
+
+import json
+import re
+from html import escape
+
+from ssplsa_course.editions.site.gallery import Gallery, Picture
+from ssplsa_course.editions.views import View
+from ssplsa_course.kit.controls import Control, Slider, TextBox
+
+
+def image(picture: Picture, top: str) -> str:
+    size = f'width="{picture.width}" height="{picture.height}"'
+    return f'<div class="picture"><img src="{top}{picture.address}" alt="{escape(picture.alt)}" {size}></div>'
+
+
+def plain_table(pandas_html: str) -> str:
+    """Without pandas' own style, and without empty headings, which puzzle a screen reader."""
+    table = pandas_html[pandas_html.index("<table") : pandas_html.rindex("</table>")] + "</table>"
+    table = re.sub(r"<th( [^>]*)?></th>", r"<td\1></td>", re.sub(r' (border|style)="[^"]*"', "", table))
+    return f'<div class="table">{table}</div>'
+
+
+def explorer(view: View, gallery: Gallery, top: str) -> str:
+    """Native controls over the starting picture, and the table from which explorer.js picks the others."""
+    offered, controls = gallery.offered(view), view.explorer.controls
+    pictures = [gallery.picture(view, settings) for settings in offered]
+    positions = [view.positions(settings) for settings in offered]
+    stops = {name: sorted({at[name] for at in positions}) for name in view.shown}
+    stops = {name: own for name, own in stops.items() if len(own) > 1}
+    table = [
+        {
+            "at": [own.index(at[name]) for name, own in stops.items()],
+            "texts": [controls[name].text(settings[name]) for name in stops],
+            "src": top + picture.address,
+            "alt": picture.alt,
+        }
+        for settings, at, picture in zip(offered, positions, pictures, strict=True)
+    ]
+    inputs = []
+    for name, own in stops.items():
+        texts = {at[name]: controls[name].text(settings[name]) for settings, at in zip(offered, positions, strict=True)}
+        inputs.append(_input(name, controls[name], [texts[stop] for stop in own]))
+    script = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    return (
+        f'<form class="explorer" data-name="{view.name}" autocomplete="off" data-prevent-swipe>'
+        f'<div class="controls">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
+        f'<script type="application/json">{script}</script></form>'
+    )
+
+
+def _input(name: str, control: Control, texts: list[str]) -> str:
+    label = "example text" if isinstance(control, TextBox) else control.label
+    if isinstance(control, Slider):
+        # As wide as the longest value, so that the slider keeps still under the finger.
+        readout = f'<span class="value" aria-hidden="true" style="min-width: {max(map(len, texts)) + 1}ch"></span>'
+        field = f'<input type="range" name="{name}" min="0" max="{len(texts) - 1}">{readout}'
+    else:
+        options = "".join(f'<option value="{stop}">{escape(text)}</option>' for stop, text in enumerate(texts))
+        field = f'<select name="{name}">{options}</select>'
+    return f'<label><span class="name">{escape(label)}</span>{field}</label>'

@@ -1,0 +1,81 @@
+"""What the site shows in place of a widget that needs a kernel: a few of its questions, asked by the real models."""
+
+from collections.abc import Callable, Iterable
+from contextlib import chdir, redirect_stdout
+from html import escape
+from tempfile import TemporaryDirectory
+
+from ssplsa_core import BalancedPLSA, Corpus, load_corpus, read_corpus
+from ssplsa_core.corpora.answers import Answers
+from ssplsa_course.editions.site import elements
+from ssplsa_course.editions.site.gallery import Gallery
+from ssplsa_course.lessons.active_learning import oracle
+from ssplsa_course.lessons.your_own_texts import practice
+from ssplsa_course.lessons.your_own_texts.questions import ActiveQuestions
+from ssplsa_course.lessons.your_own_texts.review import most_doubted
+
+N_EXAMPLES = 4
+
+
+def oracle_game(gallery: Gallery) -> str:
+    game, folds = oracle.OracleGame(), []
+    assert game.train.texts is not None
+    for _ in range(N_EXAMPLES):
+        text, filed = game.train.texts[game.row], game.train.class_names[game.train.labels[game.row]]
+        folds.append(_fold(text, f"The corpus says {filed}. The model had guessed {game.answer(filed)}."))
+    curve = elements.image(gallery.still(bytes(game.image.value), oracle.ALT), "../")
+    return _examples("These are the model's first questions. Is each about food, music, sport or travel?", folds, curve)
+
+
+def test_questions(gallery: Gallery) -> str:
+    snippets = load_corpus("snippets")
+    folds = _filed(snippets, practice.rows_left_to_label(snippets))
+    return _examples("These test texts are left to label. Is each about food, music, sport or travel?", folds)
+
+
+def training_questions(gallery: Gallery) -> str:
+    def asked(answers: Answers) -> list[int]:
+        questions = ActiveQuestions(answers, BalancedPLSA(random_state=0), "top_two_margin", N_EXAMPLES)
+        for _ in range(N_EXAMPLES):
+            if (row := questions.next(answers.labeled())) is not None:
+                questions.passed.add(row)
+        return sorted(questions.passed)
+
+    folds = _filed(load_corpus("snippets"), _in_the_practice_file(asked))
+    return _examples("With the practice file's labels, the model would ask about these texts.", folds)
+
+
+def doubted_labels(gallery: Gallery) -> str:
+    rows = _in_the_practice_file(lambda answers: most_doubted(answers.labeled(), answers.split()[0]))
+    folds = _filed(load_corpus("snippets"), rows[:N_EXAMPLES])
+    return _examples("A model doubts these texts' labels most. Would you have labeled them alike?", folds)
+
+
+# By the call that shows the widget.
+EXAMPLES = {
+    "OracleGame(": oracle_game,
+    "label_test_set(": test_questions,
+    "label_training_set(": training_questions,
+    "review_labels(": doubted_labels,
+}
+
+
+def _in_the_practice_file(find: Callable[[Answers], list[int]]) -> list[int]:
+    with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(None):
+        answers = Answers(path := practice.practice_file(), read_corpus(path))
+        answers.draw_test_set(practice.TEST_SIZE)
+        return find(answers)
+
+
+def _filed(snippets: Corpus, rows: Iterable[int]) -> list[str]:
+    assert snippets.texts is not None
+    names = snippets.class_names[snippets.labels]
+    return [_fold(snippets.texts[row], f"The corpus says {names[row]}.") for row in rows]
+
+
+def _fold(text: str, verdict: str) -> str:
+    return f"<details><summary>{escape(text)}</summary><p>{escape(verdict)}</p></details>"
+
+
+def _examples(lead: str, folds: list[str], after: str = "") -> str:
+    return f'<div class="examples"><p>{lead} Decide, then unfold.</p>{"".join(folds)}{after}</div>'

@@ -1,0 +1,80 @@
+"""The Sphinx extension that adds the pictures, the decks and the downloads, and adapts what Sphinx reads."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from sphinx.application import Sphinx
+from sphinx.config import ENUM
+
+from ssplsa_course.editions import sources
+from ssplsa_course.editions.site import pages
+from ssplsa_course.editions.site.assets import copy_assets
+from ssplsa_course.editions.site.decks import deck
+from ssplsa_course.editions.site.gallery import Gallery
+from ssplsa_course.editions.slides import slides_of
+from ssplsa_course.editions.student import for_students
+from ssplsa_course.editions.views import View, view_of
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_config_value("explorer_settings", "start", "env", ENUM("start", "sample", "all"))
+    app.add_config_value("colab_folder", "", "env")
+    app.connect("builder-inited", add_files, priority=600)  # after MyST-NB has made its settings
+    app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))  # pages name pictures, which change
+    app.connect("source-read", adapt)
+    app.connect("autodoc-process-docstring", keep_bars)
+    for name in ("explorer", "pages"):
+        app.add_css_file(f"course/{name}.css", priority=900)
+        app.add_js_file(f"course/{name}.js", defer="defer")
+    return {"parallel_read_safe": True}
+
+
+def add_files(app: Sphinx) -> None:
+    site, gallery, notebooks = Path(app.outdir), _gallery(app), sources.notebooks()
+    environment: Any = app.env  # or MyST-NB leaves a folder of its own beside the site
+    environment.mystnb_config = environment.mystnb_config.copy(output_folder=str(Path(app.doctreedir, "executed")))
+
+    decks = {name: slides_of(name, notebook) for name, notebook in notebooks.items()}
+    shown = ((name, sources.explorer_in(cell)) for name, notebook in notebooks.items() for cell in notebook.cells)
+    views = [view_of(name, explorer) for name, explorer in shown if explorer]
+    parts = (part for slides in decks.values() for slide in slides for part in slide.show + slide.answer)
+    gallery.draw([*views, _front_view(), *(part for part in parts if isinstance(part, View))])
+
+    copy_assets(site)
+    for folder in ("slides", "notebooks"):
+        (site / folder).mkdir(exist_ok=True)
+    for name, notebook in notebooks.items():
+        page = deck(name, sources.title_of(notebook), decks[name], gallery)
+        (site / "slides" / f"{name}.html").write_text(page, encoding="utf-8")
+        nbformat.write(for_students(notebook), site / "notebooks" / f"{name}.ipynb")
+
+
+def adapt(app: Sphinx, document: str, source: list[str]) -> None:
+    folder, _, name = document.rpartition("/")
+    if folder == "notebooks":
+        page = pages.as_page(name, nbformat.reads(source[0], as_version=4), _gallery(app), app.config.colab_folder)
+        source[0] = nbformat.writes(page)
+    elif document == "index":
+        links = (
+            f'<li><a href="slides/{name}.html">{sources.title_of(notebook)}</a></li>'
+            for name, notebook in sources.notebooks().items()
+        )
+        front = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
+        front = front.replace("EXPLORER", pages.explorer_with_note(_front_view(), _gallery(app), ""))
+        source[0] = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
+
+
+def keep_bars(app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]) -> None:
+    """In the docstrings |A| is notation, not a substitution."""
+    lines[:] = [re.sub(r"\|([AC])\|", r"\\|\1\\|", line) for line in lines]
+
+
+def _gallery(app: Sphinx) -> Gallery:
+    return Gallery(Path(app.outdir), app.config.explorer_settings)
+
+
+def _front_view() -> View:
+    return view_of("00_start_here", "few_labels_explorer", ["ratio", "n_aspects"])
