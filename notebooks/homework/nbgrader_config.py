@@ -1,4 +1,4 @@
-"""nbgrader's settings for this course folder. docs/teaching.md in the repository describes the round."""
+"""nbgrader's settings for this course folder. docs/homework.md in the repository describes the round."""
 
 from ssplsa_course.homework.steps import configure
 
@@ -7,7 +7,3 @@ configure(c)
 
 c.CourseDirectory.course_id = "few-labels"
 c.Execute.timeout = 30  # seconds a cell
-
-# `ssplsa homework release` sets these two from its options. Set them here to release with nbgrader's own tools.
-# c.Handout.seed = ...
-# c.Handout.install_from = "..."

@@ -32,7 +32,7 @@ class Upload(NamedTuple):
 def collect(handed_in: Path, name: str, released: NotebookNode) -> int:
     """File each student's notebook, from a folder or a zip with one file or folder a student. Returns their number."""
     with ExitStack() as stack:
-        by_student = _by_student(list(_uploads(handed_in, stack)))
+        by_student = _by_student(list(_uploads(handed_in, stack)), name)
         if not by_student:
             raise ValueError(f"{handed_in} holds no files.")
         for student, uploads in by_student.items():
@@ -46,6 +46,8 @@ def notes_on(folder: Path) -> list[str]:
 
 
 def _uploads(handed_in: Path, stack: ExitStack) -> Iterator[Upload]:
+    if not handed_in.exists():
+        raise ValueError(f"{handed_in} does not exist.")
     if handed_in.is_dir():
         for file in sorted(filter(Path.is_file, handed_in.rglob("*"))):
             yield Upload(PurePosixPath(file.relative_to(handed_in).as_posix()), file.stat().st_size, file.read_bytes)
@@ -55,16 +57,14 @@ def _uploads(handed_in: Path, stack: ExitStack) -> Iterator[Upload]:
             if not entry.is_dir():
                 yield Upload(PurePosixPath(entry.filename.lstrip("/")), entry.file_size, partial(archive.read, entry))
     else:
-        raise ValueError(f"{handed_in} is neither a folder nor a zip file.")
+        raise ValueError(f"{handed_in} is neither a folder nor a zip file. Put even a single notebook in a folder.")
 
 
-def _by_student(uploads: list[Upload]) -> dict[str, list[Upload]]:
+def _by_student(uploads: list[Upload], name: str) -> dict[str, list[Upload]]:
     litter = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini")
     uploads = [upload for upload in uploads if not any(map(litter.fullmatch, upload.path.parts))]
-    tops = {upload.path.parts[0] for upload in uploads}
-    several_notebooks = sum(upload.path.suffix.lower() == ".ipynb" for upload in uploads) > 1
-    if len(tops) == 1 and several_notebooks and not PLATFORMS.match(top := tops.pop()):  # a folder around the class
-        return _by_student([upload._replace(path=upload.path.relative_to(top)) for upload in uploads])
+    if _share_a_folder_that_is_no_student(uploads, name):
+        return _by_student([upload._replace(path=PurePosixPath(*upload.path.parts[1:])) for upload in uploads], name)
 
     owners: dict[str, list[Upload]] = defaultdict(list)
     for upload in uploads:
@@ -80,6 +80,16 @@ def _by_student(uploads: list[Upload]) -> dict[str, list[Upload]]:
     return students
 
 
+def _share_a_folder_that_is_no_student(uploads: list[Upload], name: str) -> bool:
+    """Zipping a folder puts one around the class. It differs from a lone student's in that it holds their names."""
+    tops = {upload.path.parts[0] for upload in uploads}
+    if len(tops) != 1 or PLATFORMS.match(tops.pop()) or any(len(upload.path.parts) == 1 for upload in uploads):
+        return False
+    inside = {upload.path.parts[1] for upload in uploads if upload.path.suffix.lower() == ".ipynb"}
+    nameless = re.compile(rf"(Copy.of.)?{re.escape(name)}(-Copy\d+| ?\(\d+\))*(\.ipynb)*", flags=re.IGNORECASE)
+    return not all(map(nameless.fullmatch, inside))
+
+
 def _file(uploads: list[Upload], folder: Path, released: NotebookNode) -> None:
     copies, notes = [], []
     for upload in uploads:
@@ -93,7 +103,8 @@ def _file(uploads: list[Upload], folder: Path, released: NotebookNode) -> None:
         text = json.dumps(copy, indent=1)
         if len(copies) > 1:
             notes.append(f"{len(copies)} copies were handed in; {upload.path.name} has the most answers and was taken")
-        if folder.name not in upload.path.stem or upload.path.suffix != ".ipynb":
+        names_the_student = len(upload.path.parts) == 1 and not PLATFORMS.match(upload.path.name)
+        if upload.path.suffix != ".ipynb" or not (names_the_student or folder.name in upload.path.stem):
             notes.append(f"renamed to {upload.path.name}")
         if missing := len(released.cells) - len(recognized(copy, released)):
             notes.append(f"{missing} of the given cells were missing, and were put back")

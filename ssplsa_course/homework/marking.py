@@ -1,7 +1,13 @@
 """The instructor's two steps, release and mark, in the course folder that is the working directory."""
 
+import json
 import logging
+import os
 import shutil
+import sysconfig
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +23,11 @@ from traitlets.config import Config, PyFileConfigLoader
 from ssplsa_core.corpora.writing import write_table
 from ssplsa_course.editions.setup_cell import setup_cell, wheel_to_hand_out
 from ssplsa_course.homework.collecting import collect, notes_on
-from ssplsa_course.homework.steps import SEEDS
+from ssplsa_course.homework.steps import choices_file
 
+SEEDS = range(1, 10**9 + 1)
 COLUMNS = ["student", "automatic", "by hand", "total", "out of", "answers to mark", "notes"]
+MISHAPS = {"CellTimeoutError": "ran out of time in", "DeadKernelError": "Python crashed in"}
 
 
 def release(name: str, seed: int, install_from: str | None = None, again: bool = False) -> str:
@@ -29,12 +37,15 @@ def release(name: str, seed: int, install_from: str | None = None, again: bool =
         raise ValueError(f"The seed must be from 1 to {SEEDS[-1]:,}.")
     if _notebook("release", name).exists() and not again:
         raise ValueError(f"{_notebook('release', name)} exists, and students may have it. --again replaces it.")
-    config.Handout.seed = seed
-    if install_from:
-        setup_cell(install_from)  # refuses a bad source before anything is written
-        config.Handout.install_from = install_from
-    if failure := _run(GenerateAssignment, config):
-        raise ValueError(f"nbgrader could not release {name}: {failure}")
+    choices = {"seed": seed, "setup": setup_cell(install_from).source if install_from else ""}
+    # A new gradebook needs the program alembic, which is not on the PATH unless the environment is active.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    # nbgrader deletes the earlier release before it knows that it can make the new one.
+    with _undone_on_failure(_notebook("release", name), choices_file(name)):
+        choices_file(name).parent.mkdir(exist_ok=True)
+        choices_file(name).write_text(json.dumps(choices), encoding="utf-8")
+        if failure := _run(GenerateAssignment, config):
+            raise ValueError(f"nbgrader could not release {name}: {failure}")
     if not install_from:
         return f"Hand out {_notebook('release', name)}. It opens in JupyterLab; for Colab it needs --install-from."
     wheel = f", and {install_from} for Colab" if wheel_to_hand_out(install_from) else ""
@@ -46,6 +57,8 @@ def mark(name: str, handed_in: Path | None = None, n_jobs: int = -1) -> str:
     config, released = _config(name), _notebook("release", name)
     if not released.exists():
         raise ValueError(f"{name} was not released from this folder: {released} is missing.")
+    if not Path("gradebook.db").exists():
+        raise ValueError("gradebook.db is missing. Put it back, or release the set with --again and the same seed.")
     if handed_in is not None:
         collect(handed_in, name, nbformat.read(released, as_version=4))
     students = sorted(folder.parent.name for folder in Path("submitted").glob(f"*/{name}"))
@@ -80,6 +93,19 @@ def _notebook(step: str | Path, name: str) -> Path:
     return Path(step, name, f"{name}.ipynb")
 
 
+@contextmanager
+def _undone_on_failure(*files: Path) -> Iterator[None]:
+    before = {file: (file.read_bytes(), file.stat()) for file in files if file.exists()}
+    try:
+        yield
+    except BaseException:
+        for file, (content, stat) in before.items():
+            file.parent.mkdir(exist_ok=True)
+            file.write_bytes(content)
+            os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+        raise
+
+
 def _config(name: str, course: Path = Path()) -> Config:
     if not (course / "nbgrader_config.py").exists():
         raise ValueError("Run this in the course folder, your copy of the repository's notebooks/homework.")
@@ -88,20 +114,22 @@ def _config(name: str, course: Path = Path()) -> Config:
     config = PyFileConfigLoader("nbgrader_config.py", str(course)).load_config()
     config.CourseDirectory.update(root=str(course.resolve()), assignment_id=name)
     # Graders that work side by side take turns at the gradebook.
-    config.CourseDirectory.setdefault("db_url", f"sqlite:///{course.resolve() / 'gradebook.db'}?timeout=120")
+    config.CourseDirectory.db_url = f"sqlite:///{course.resolve() / 'gradebook.db'}?timeout=120"
     return config
 
 
 def _run(step: type, config: Config) -> str:
     """Run one of nbgrader's steps. Returns why it failed, if it did."""
     log = logging.Logger("nbgrader", logging.ERROR)
-    outcome = capture_log(step(CourseDirectory(config=config), config=config, log=log, force=True))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="nbgrader")  # SQLAlchemy's remarks on nbgrader's own code
+        outcome = capture_log(step(CourseDirectory(config=config), config=config, log=log, force=True))
     if outcome["success"]:
         return ""
     if outcome["error"].rstrip().endswith("KeyboardInterrupt"):
         raise KeyboardInterrupt
     lines = (outcome.get("log", "") + outcome["error"]).splitlines()
-    return next((line for line in lines if line.partition(":")[0].endswith("Error")), lines[-1])
+    return next((line.strip() for line in lines if line.partition(":")[0].endswith("Error")), lines[-1])
 
 
 def _mark_one(course: Path, name: str, student: str) -> list[str]:
@@ -118,16 +146,35 @@ def _mark_one(course: Path, name: str, student: str) -> list[str]:
     inputs = (submitted, _notebook(course / "release", name))
     if not (feedback.exists() and graded.exists()) or any(f.stat().st_mtime > graded.stat().st_mtime for f in inputs):
         shutil.rmtree(feedback.parent, ignore_errors=True)
-        if failure := _run(Autograde, config):
-            return [*notes, f"not marked: {'Python crashed' if 'DeadKernel' in failure else failure}"]
+        if failure := _autograde(config, graded):
+            return [*notes, f"not marked: {failure}"]
     if failure := _run(GenerateFeedback, config):
         notes.append(f"no feedback: {failure}")
     cells = nbformat.read(graded, as_version=4).cells
-    stopped = [cell for cell in cells if any(out.get("ename") == "CellTimeoutError" for out in cell.get("outputs", []))]
-    if stopped:
-        ids = (cell.metadata.get("nbgrader", {}).get("grade_id", "a cell of their own") for cell in stopped)
-        notes.append(f"ran out of time in {', '.join(dict.fromkeys(ids))}")
+    for error, words in MISHAPS.items():
+        if struck := [cell for cell in cells if any(out.get("ename") == error for out in cell.get("outputs", []))]:
+            ids = (cell.metadata.get("nbgrader", {}).get("grade_id", "a cell of their own") for cell in struck)
+            notes.append(f"{words} {', '.join(dict.fromkeys(ids))}")
     return notes
+
+
+def _autograde(config: Config, graded: Path) -> str:
+    """nbgrader would ask for every mark to be given again. We ask only where the answer has changed."""
+    before = _answers(graded) if graded.exists() else {}
+    failure = _run(Autograde, config)
+    if before and not failure:
+        folders, now = CourseDirectory(config=config), _answers(graded)
+        with Gradebook(folders.db_url, folders.course_id) as gradebook:
+            for grade in gradebook.find_submission_notebook(graded.stem, graded.stem, folders.student_id).grades:
+                if grade.manual_score is not None and grade.name in now and before.get(grade.name) == now[grade.name]:
+                    grade.needs_manual_grade = False
+            gradebook.db.commit()
+    return failure
+
+
+def _answers(graded: Path) -> dict[str, str]:
+    cells = nbformat.read(graded, as_version=4).cells
+    return {cell.id: cell.source for cell in cells if cell.metadata.get("nbgrader", {}).get("solution")}
 
 
 def _scores(gradebook: Gradebook, name: str, student: str) -> list[Any]:

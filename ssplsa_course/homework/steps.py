@@ -1,22 +1,24 @@
 """The course's additions to nbgrader's steps: before a release, before and during a run, and before feedback."""
 
+import json
+import os
 import re
+from pathlib import Path
+from subprocess import DEVNULL
 from time import monotonic
 from typing import Any
 
 import nbformat
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, Execute, NbGraderPreprocessor
-from traitlets import Integer, Unicode
 from traitlets.config import Config
 
-from ssplsa_course.editions.setup_cell import setup_cell
 from ssplsa_course.homework.restoring import restored
 
 Resources = dict[str, Any]
-SEEDS = range(1, 10**9 + 1)
 SLOW_CELLS = 10  # a whole notebook may take as long as this many cells that reach the time limit
 INSTRUCTIONS = """\
 **How to answer.** Run the cells in order. Replace each `raise NotImplementedError()` by your code, and each \
@@ -41,24 +43,28 @@ def configure(config: Config) -> None:
     config.IgnorePattern.update(enabled=True, pattern="(?s).")  # or a mere warning fails a test
 
 
+def choices_file(name: str) -> Path:
+    """Holds the seed and Colab's cell, so that the formgrader's Generate button makes the same release again."""
+    return Path("release", f"{name}.json")
+
+
 class Handout(NbGraderPreprocessor):
     """Set the instructor's seed, and add the instructions and Colab's set-up cell."""
 
-    seed = Integer(0, help="Decides the data, and so the numeric answers.").tag(config=True)
-    install_from = Unicode("", help="The git URL or the wheel from which Colab installs the course.").tag(config=True)
-
     def preprocess(self, notebook: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        if self.seed not in SEEDS:
-            raise ValueError(f"Set c.Handout.seed in nbgrader_config.py, to a number from 1 to {SEEDS[-1]:,}.")
+        name = resources["nbgrader"]["assignment"]
+        if not choices_file(name).exists():
+            raise ValueError(f"{name} has no seed yet. Run: ssplsa homework release {name} --seed NUMBER")
+        chosen = json.loads(choices_file(name).read_bytes())
         for cell in notebook.cells:
-            cell.source = re.sub(r"^SEED = 0\b", f"SEED = {self.seed}", cell.source, flags=re.MULTILINE)
+            cell.source = re.sub(r"^SEED = 0\b", f"SEED = {chosen['seed']}", cell.source, flags=re.MULTILINE)
         added = {"instructions": new_markdown_cell(INSTRUCTIONS.format(seconds=Execute(config=self.config).timeout))}
-        if self.install_from:
-            added["setup"] = setup_cell(self.install_from)
-        for name, cell in added.items():
-            cell.id = name
+        if chosen["setup"]:
+            added["setup"] = new_code_cell(chosen["setup"])
+        for grade_id, cell in added.items():
+            cell.id = grade_id
             cell.metadata.nbgrader = nbformat.from_dict(
-                {"grade_id": name, "locked": True, "grade": False, "solution": False, "schema_version": 3}
+                {"grade_id": grade_id, "locked": True, "grade": False, "solution": False, "schema_version": 3}
             )
         notebook.cells[1:1] = added.values()
         return notebook, resources
@@ -73,12 +79,34 @@ class Restore(NbGraderPreprocessor):
 
 
 class LimitedExecute(Execute):
-    """Code that ignores interruptions would otherwise use up the time limit of every cell after it."""
+    """A crash, or code that cannot be stopped, fails the cells from there on and leaves the rest to be marked."""
 
     def preprocess(self, notebook: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        deadline = monotonic() + SLOW_CELLS * self.timeout
-        self.timeout_func = lambda _: max(1, min(self.timeout, int(deadline - monotonic())))
+        self.deadline, self.has_ended = monotonic() + SLOW_CELLS * self.timeout, False
+        self.shutdown_kernel = "immediate"
         return super().preprocess(notebook, resources)
+
+    def start_new_kernel(self, **options: Any) -> None:
+        # A student's `%pip install` would change the packages with which everyone else is marked.
+        environment = os.environ | {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
+        super().start_new_kernel(**options, env=environment, stdout=DEVNULL, stderr=DEVNULL)
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> tuple[NotebookNode, Resources]:
+        if cell.cell_type != "code":
+            return cell, resources
+        if self.has_ended or monotonic() > self.deadline:
+            error, why = "NotRun", "The run ended at an earlier cell."
+        else:
+            try:
+                return super().preprocess_cell(cell, resources, index)
+            except DeadKernelError:
+                error, why = "DeadKernelError", "Python crashed or was told to exit."
+            except CellTimeoutError:
+                error, why = "CellTimeoutError", "The code could not be stopped."
+        self.has_ended = True
+        # nbgrader gives a test its points unless it shows an error.
+        cell.outputs = [new_output("error", ename=error, evalue=why, traceback=[f"{error}: {why}"])]
+        return cell, resources
 
 
 class Conceal(NbGraderPreprocessor):
