@@ -1,4 +1,4 @@
-"""The students' notebooks for Google Colab, whose Markdown is promised no HTML and has no links between notebooks."""
+"""The students' notebooks for Google Colab, with no HTML in their Markdown and no links from one to another."""
 
 import html
 import re
@@ -29,8 +29,15 @@ REWORDED = {
     RUN_ABOVE_IN_LAB: RUN_ABOVE_IN_COLAB,
     r"Run ▸ Run All Cells\*\*, hide the file browser with Ctrl\+B,": "Runtime ▸ Run all**",
     r"A `\[\*\]` beside a cell": "A spinning ring beside a cell",
+    r"the first (code )?cell\b": "the cell that defines it",
     r"a practice file beside this notebook": "a practice file in the working folder",
-    r"Your labels are on disk\.": "Your labels are on Drive, or in the file that the next cell downloads.",
+    r"This needs one more install, and the cell will tell you the command\.": "Colab has the library that this needs.",
+    r"so you can stop at any moment, and a crash loses nothing\.": "but only Drive or a download outlasts the session.",
+    r"To encode other texts, install the extra.*The texts stay on your computer\.": (
+        "Colab has the library that encodes other texts. It fetches the encoder on first use."
+    ),
+    r"In a terminal, `python -m": "In a code cell, `!python -m",
+    r"Your labels are on disk\.": "Unless you work on Drive, run the next cell now: it downloads your labels.",
     r"\[([^\]]+)\]\(\w+\.ipynb\)": r"\1",
 }
 
@@ -74,7 +81,7 @@ def _with_additions(cell: NotebookNode) -> Iterator[NotebookNode]:
         yield from _without_html(cell)
     else:
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            cell.metadata.cellView = "form"
+            cell.source, cell.metadata.cellView = f"# @title\n{cell.source}", "form"
         yield cell
     yield from (make(source) for make, source in after)
 

@@ -61,7 +61,7 @@ def _requirement(source: str) -> str:
     path = PurePosixPath(address.path)
     if address.scheme == "ssh" or source.startswith("git@"):
         raise ValueError("Colab has no SSH key. Give the repository's https:// address.")
-    if address.username:
+    if "@" in address.netloc:
         raise ValueError("Every student would read the name or token in that address. Hand out a wheel instead.")
     if path.suffix == ".whl" and not path.name.startswith("ssplsa_core-"):
         raise ValueError(f"pip reads a wheel's name, so it must stay as built, ssplsa_core-….whl, and not {path.name}.")
@@ -73,4 +73,6 @@ def _requirement(source: str) -> str:
         )
     if re.match(r"/[^/]+/[^/]+(/-)?/(tree|blob)/", address.path) or address.netloc == "drive.google.com":
         raise ValueError("That address is a web page. Give the URL that git clones, or a direct link to the wheel.")
+    if path.suffix in (".zip", ".gz"):
+        raise ValueError("That address is an archive. Give the URL that git clones, or a direct link to the wheel.")
     return source if path.suffix == ".whl" else f"git+{source.removeprefix('git+')}"
