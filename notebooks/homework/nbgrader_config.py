@@ -1,4 +1,4 @@
-"""nbgrader's settings for this course folder. docs/homework.md in the repository describes the round."""
+"""The settings of nbgrader for this course folder. See docs/homework.md in the repository."""
 
 from ssplsa_course.homework.steps import configure
 

@@ -1,6 +1,5 @@
 """The quizzes as a question bank in Moodle's GIFT format, with a category for each lesson."""
 
-import html
 import re
 
 from ssplsa_course.editions.markup import inline_html
@@ -19,7 +18,7 @@ def question_bank() -> str:
 
 def _entry(title: str, question: Question) -> str:
     options = [
-        f"{'=' if option.is_right else '~'}{_escaped(html.escape(option.text))}#{_escaped(inline_html(option.why))}"
+        f"{'=' if option.is_right else '~'}{_escaped(inline_html(option.text))}#{_escaped(inline_html(option.why))}"
         for option in question.options
     ]
     return "\n".join([f"::{title}::[html]{_escaped(inline_html(question.text))}{{", *options, "}"])
@@ -27,4 +26,4 @@ def _entry(title: str, question: Question) -> str:
 
 def _escaped(text: str) -> str:
     # A leading % would be read as the option's weight.
-    return re.sub(r"[\\~=#{}:]", r"\\\g<0>", re.sub("^%", "&percnt;", " ".join(text.split())))
+    return re.sub(r"[\\~=#{}:]", r"\\\g<0>", re.sub("^%", "&#37;", " ".join(text.split())))

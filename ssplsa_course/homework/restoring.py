@@ -17,6 +17,13 @@ def recognized(copy: NotebookNode, released: NotebookNode) -> dict[int, str]:
         marks = (cell.metadata.get("nbgrader", {}).get("grade_id"), cell.get("id"), cell.metadata.get("id"))
         if name := next((mark for mark in marks if mark in ids), by_text.get(cell.source.strip())):
             found.setdefault(name, position)
+    # An answer that lost its marks is still the one cell between its two neighbors.
+    for previous, cell, following in zip(released.cells, released.cells[1:], [*released.cells[2:], None], strict=False):
+        end = found.get(following.id) if following else len(copy.cells)
+        if cell.metadata.nbgrader.solution and previous.id in found and end == found[previous.id] + 2:
+            position = found[previous.id] + 1
+            if position not in found.values() and copy.cells[position].cell_type == cell.cell_type:
+                found.setdefault(cell.id, position)
     return {position: name for name, position in found.items()}
 
 
