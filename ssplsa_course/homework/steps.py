@@ -56,7 +56,10 @@ class Handout(NbGraderPreprocessor):
         if not choices_file(name).exists():
             raise ValueError(f"{name} has no seed yet. Run: ssplsa homework release {name} --seed NUMBER")
         chosen = json.loads(choices_file(name).read_bytes())
-        for cell in notebook.cells:
+        for number, cell in enumerate(notebook.cells, start=1):
+            if not (grade_id := cell.metadata.get("nbgrader", {}).get("grade_id")):
+                raise ValueError(f"Cell {number} needs a type, such as Read-only, in the Create Assignment panel.")
+            cell.id = grade_id  # by either of them a copy's cell is recognized
             cell.source = re.sub(r"^SEED = 0\b", f"SEED = {chosen['seed']}", cell.source, flags=re.MULTILINE)
         added = {"instructions": new_markdown_cell(INSTRUCTIONS.format(seconds=Execute(config=self.config).timeout))}
         if chosen["setup"]:
