@@ -44,7 +44,7 @@ def explorer(view: View, gallery: Gallery, top: str) -> str:
     script = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     return (
         f'<form class="explorer" data-name="{view.name}" autocomplete="off" data-prevent-swipe>'
-        f'<div class="controls">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
+        f'<div class="settings">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
         f'<script type="application/json">{script}</script></form>'
     )
 
