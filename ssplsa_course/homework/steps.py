@@ -91,8 +91,8 @@ class LimitedExecute(Execute):
 
     def start_new_kernel(self, **options: Any) -> None:
         # A student's `%pip install` would change the packages with which everyone else is marked.
-        environment = os.environ | {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
-        super().start_new_kernel(**options, env=environment, stdout=DEVNULL, stderr=DEVNULL)
+        options["env"] = options.get("env", os.environ) | {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
+        super().start_new_kernel(**options, stdout=DEVNULL, stderr=DEVNULL)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> tuple[NotebookNode, Resources]:
         if cell.cell_type != "code":
