@@ -29,7 +29,7 @@ REWORDED = {
     RUN_ABOVE_IN_LAB: RUN_ABOVE_IN_COLAB,
     r"Run ▸ Run All Cells\*\*, hide the file browser with Ctrl\+B,": "Runtime ▸ Run all**",
     r"A `\[\*\]` beside a cell": "A spinning ring beside a cell",
-    r"the first (code )?cell\b": "the cell that defines it",
+    r"the first (code )?cell\b": "the first code cell after the set-up",
     r"a practice file beside this notebook": "a practice file in the working folder",
     r"This needs one more install, and the cell will tell you the command\.": "Colab has the library that this needs.",
     r"so you can stop at any moment, and a crash loses nothing\.": "but only Drive or a download outlasts the session.",

@@ -48,7 +48,7 @@ def test_its_markdown_has_no_html_no_link_to_a_notebook_and_no_advice_for_a_lapt
     for text in prose(EDITION[name]):
         assert not re.search(r"<[a-zA-Z/!]", re.sub(r"```.*?```|`.*?`", "", text, flags=re.DOTALL)), text
         assert not re.search(r"\]\((?!https://)", text), text
-        assert not re.search(r"JupyterLab|(Run|Kernel) ▸|terminal|pip install|your computer|first (code )?cell", text)
+        assert not re.search(r"JupyterLab|(Run|Kernel) ▸|terminal|pip install|your computer|first cell", text)
 
 
 @each_notebook
