@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
-from ssplsa_course.editions.sources import explorer_in, has_tag, question_in
+from ssplsa_course.editions.sources import FOLD, explorer_in, has_tag, question_in
 from ssplsa_course.editions.student import without_guards
 from ssplsa_course.editions.views import View, view_of
 
@@ -51,6 +51,8 @@ def _slide(name: str, cells: Sequence[NotebookNode], choice: Mapping[str, Any], 
     cell, kind, say = cells[0], choice.get("kind", "result"), choice.get("say", "")
     if kind not in KINDS:
         raise ValueError(f"its kind must be one of {', '.join(KINDS)}.")
+    if "[fold]" in say:
+        say = say.replace("[fold]", next((fold[2] for later in cells if (fold := FOLD.search(later.source))), ""))
     if has_tag(cell, "quiz"):
         _, text, options = question_in(cell)
         lettered = list(zip("ABCDEFG", options, strict=False))

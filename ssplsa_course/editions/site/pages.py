@@ -27,8 +27,6 @@ REWORDED = {
     r"(?s)## Stopping and coming back.*(?=\*\*Next)": "",
     r"Before the room fills.*?and take a vote": "For a projector, open the slides. Take a vote",
     r"Type a text and press Enter;": "Choose an example text;",
-    r"Type it, then take sentences from the room": "Choose it, then the other examples",
-    r"Press Run for each strategy": "Choose each strategy in turn",
 }
 
 
@@ -89,6 +87,7 @@ def _adapted(name: str, cell: NotebookNode, gallery: Gallery) -> Iterator[Notebo
 def _prose(cell: NotebookNode) -> NotebookNode:
     for pattern, replacement in REWORDED.items():
         cell.source = re.sub(pattern, replacement, cell.source)
+    cell.source = re.sub(r"(?s)\$\$(.*?)\$\$", _side_by_side, cell.source)
     if has_tag(cell, "quiz"):
         cell.source = re.sub(
             r"<details>(?=<summary>.*</summary>\s+\*\*(Right|No))",
@@ -96,6 +95,15 @@ def _prose(cell: NotebookNode) -> NotebookNode:
             cell.source,
         )
     return cell
+
+
+def _side_by_side(display: re.Match[str]) -> str:
+    """Formulas that share a line become blocks of their own, which a narrow screen can stack."""
+    formulas = display[1].split(r"\qquad")
+    if len(formulas) == 1 or any(part.count("{") != part.count("}") or r"\begin" in part for part in formulas):
+        return display[0]
+    blocks = (f"$$\n{formula.strip()}\n$$" for formula in formulas)
+    return "\n\n".join(['<div class="formulas">', *blocks, "</div>"])
 
 
 def _fold(summary: str, markdown: str) -> str:
