@@ -3,12 +3,11 @@
 from homework.sets import Answer
 
 ABLATIONS = """
-earned = []
+ablations = []
 for seed in range(SEED, SEED + 4):
     task = make_task("reuters", 0.01, seed)
     right = [pocket_model(task, *on).argmax(axis=1) == task.y_test for on in np.ndindex(2, 2, 2)]
-    earned.append(list(credit(np.mean(right, axis=1).reshape(2, 2, 2))))
-earned = {unit} * np.array(earned)
+    ablations.append(({unit} * np.mean(right, axis=1, dtype=np.float32)).reshape(2, 2, 2).tolist())
 """
 GRADERS = """
 grades = []
@@ -47,8 +46,9 @@ ANSWERS = [
         "return np.diff([scores[(1,) * n + (0,) * (scores.ndim - n)] for n in range(scores.ndim + 1)])",
         {"credit_visible", "credit_orders"},
     ),
-    Answer("converts to points last", "earned", ABLATIONS.format(unit=100), set()),
-    Answer("shares for points", "earned", ABLATIONS.format(unit=1), {"earned_credits"}),
+    Answer("lists, from float32", "ablations", ABLATIONS.format(unit=100), set()),
+    Answer("shares for points", "ablations", ABLATIONS.format(unit=1), {"ablations_scores"}),
+    Answer("the axes reversed", "ablations", ABLATIONS.format(unit=100).replace("*on", "*on[::-1]"), {"ablations_scores"}),
     Answer(
         "bisection",
         "chances",
