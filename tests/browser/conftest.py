@@ -1,8 +1,11 @@
 import os
 import shutil
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from browser.lab import launched
+from browser.site import built_from_a_wheel
 
 
 def unavailable(reason):
@@ -33,3 +36,19 @@ def lab_server(chromium, tmp_path_factory):
 def lab(lab_server):
     yield lab_server
     lab_server.close()
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """SSPLSA_SITE can name a full build, to check that instead."""
+    if "SSPLSA_SITE" in os.environ:
+        return Path(os.environ["SSPLSA_SITE"]).resolve()
+    if not find_spec("sphinx_revealjs"):
+        unavailable("The site extra is missing.")
+    return built_from_a_wheel(tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture
+def page(chromium):
+    with chromium.new_context(offline=True, viewport={"width": 1280, "height": 720}) as context:
+        yield context.new_page()

@@ -1,0 +1,60 @@
+"""A reduced site, built as an instructor would: by the installed wheel, far from the repository."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from catalog import ROOT
+
+COLAB = "https://github.com/OWNER/REPOSITORY/tree/main/colab"
+TYPESET = "[...document.querySelectorAll('.math')].every(formula => formula.querySelector('mjx-container'))"
+
+
+def built_from_a_wheel(folder):
+    def python(*arguments):
+        environment = os.environ | {"PYTHONPATH": str(folder / "installed")}
+        done = subprocess.run([sys.executable, *arguments], cwd=folder, env=environment, capture_output=True)
+        assert done.returncode == 0, done.stderr
+        return done.stderr
+
+    litter = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "my_course")
+    shutil.copytree(ROOT, folder / "copy", ignore=litter)
+    python("-m", "pip", "install", "--no-deps", "--target", "installed", "./copy")
+    shutil.rmtree(folder / "copy")
+    assert not list(folder.rglob("hw*.ipynb")) and (folder / "installed/ssplsa_course/manual/conf.py").exists()
+    complaints = python("-m", "ssplsa_course.cli", "site", "site", "--quick", "--colab", COLAB)
+    assert b"WARNING" not in complaints and b"ERROR" not in complaints, complaints
+    assert sorted(path.name for path in folder.iterdir()) == ["installed", "site"]
+    return folder / "site"
+
+
+def file_at(address):
+    assert address.startswith("file:"), f"{address} needs a network"
+    return Path(url2pathname(urlsplit(address).path))
+
+
+def visit(page, file, suffix=""):
+    """Open a page, and wait for its formulas. Returns the bytes that it loaded."""
+    loaded, errors = set(), []
+    listeners = {"request": lambda request: loaded.add(request.url), "pageerror": lambda error: errors.append(error)}
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.goto(file.as_uri() + suffix)
+    page.wait_for_function(TYPESET)
+    page.evaluate("document.fonts.ready")
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert not errors and page.locator("mjx-merror").count() == 0
+    return sum(file_at(address).stat().st_size for address in loaded)
+
+
+def serious_findings(page):
+    from axe_playwright_python.sync_playwright import Axe
+
+    found = Axe().run(page).response["violations"]
+    serious = (fault for fault in found if fault["impact"] in ("serious", "critical"))
+    return [(fault["id"], fault["nodes"][0]["html"][:200], fault["nodes"][0]["failureSummary"]) for fault in serious]
