@@ -1,6 +1,5 @@
 """The course's look: its colors, its type, and the few kinds of chart that many lessons draw."""
 
-import io
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any, ParamSpec
@@ -15,6 +14,7 @@ from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from ssplsa_course.kit.plotted import signature
+from ssplsa_course.kit.rendering import encode, pixels
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of color blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -98,11 +98,9 @@ def new_figure(title: str, columns: int = 1, rows: int = 1, height: float = 4.0,
 
 def to_png(figure: Figure) -> bytes:
     """The finished picture. Its text chunks hold the title and the signature."""
-    buffer = io.BytesIO()
-    texts = {"Software": None, "Title": figure.get_suptitle(), "Comment": signature(figure)}
+    texts = {"Title": figure.get_suptitle(), "Comment": signature(figure)}
     with mpl.rc_context(STYLE):
-        figure.savefig(buffer, format="png", dpi=110, metadata=texts)
-    return buffer.getvalue()
+        return encode(pixels(figure), texts)
 
 
 def picture(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
