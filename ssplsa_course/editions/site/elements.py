@@ -1,4 +1,4 @@
-"""The HTML that pages and slides share: a picture, a table, an explorer. `top` leads from the page to the site's top."""
+"""The HTML that pages and slides share. `top` leads from the page to the site's top folder."""
 
 import json
 import re

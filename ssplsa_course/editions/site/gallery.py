@@ -36,7 +36,7 @@ class Picture(NamedTuple):
 
 
 class Gallery:
-    """The pictures of the site in `site`. `extent` is how many of an explorer's settings it has: start, sample or all."""
+    """A site's pictures. `extent` says which of an explorer's settings it has: start, sample or all."""
 
     def __init__(self, site: Path, extent: str) -> None:
         self.site, self.extent = site, extent
@@ -69,6 +69,12 @@ class Gallery:
     def figure(self, output: NotebookNode) -> Picture:
         """The picture in a cell's output."""
         return self.still(base64.b64decode(output["data"]["image/png"]), output["metadata"]["image/png"]["alt"])
+
+    def drop_unused_stills(self) -> None:
+        pages = "".join(page.read_text(encoding="utf-8") for page in self.site.glob("*/*.html"))
+        for file in (self.site / FOLDER).glob("*.webp"):
+            if file.name not in pages:
+                file.unlink()
 
     def _file(self, view: View, settings: Settings) -> Path:
         lesson = view.explorer.draw.__module__.split(".")[-2]

@@ -25,7 +25,7 @@ def slide(**choice):
     [
         ("Count…heads.", "Count the heads."),
         ("Count", "Count the heads.\nThen stop."),
-        ("h / n…n", "$$\np = h / n\n$$"),
+        ("= h…n", "$$\np = h / n\n$$"),
         ("h = 7", "```\nh = 7\n```"),
         ("[code]", "```\nn = 10\nh = 7\n```"),
         ("+My own words", "My own words"),
