@@ -68,7 +68,8 @@ ANSWERS = [
         from ssplsa_core.metrics import f1
         truth, guess = np.divmod(np.repeat(np.arange(matrix.size), matrix.ravel()), len(matrix))
         classes, now = range(len(matrix)), f1(truth, guess, "macro")
-        return [[f1(truth, np.where((truth == y) & (guess == k), y, guess), "macro") - now for k in classes] for y in classes]
+        mended = [[np.where((truth == y) & (guess == k), y, guess) for k in classes] for y in classes]
+        return [[f1(truth, answers, "macro") - now for answers in row] for row in mended]
         """,
         {"gains_empty", "gains_floats"},
     ),
@@ -146,7 +147,10 @@ ANSWERS = [
         """
         from ssplsa_core import NaiveBayesEM
         models = [NaiveBayesEM(max_iter=10 * (amount > 0), tol=0, smoothing=0.1) for _, amount in SETTINGS.values()]
-        matrices = [[confusion_matrix(d.y_test, m.fit(d.X_train, d.y_train).predict(d.X_test)) for d in draws] for m in models]
+        matrices = [
+            [confusion_matrix(d.y_test, model.fit(d.X_train, d.y_train).predict(d.X_test)) for d in draws]
+            for model in models
+        ]
         """,
         {"matrices_plain", "matrices_styles"},
     ),
