@@ -48,7 +48,9 @@ ANSWERS = [
     ),
     Answer("lists, from float32", "ablations", ABLATIONS.format(unit=100), set()),
     Answer("shares for points", "ablations", ABLATIONS.format(unit=1), {"ablations_scores"}),
-    Answer("the axes reversed", "ablations", ABLATIONS.format(unit=100).replace("*on", "*on[::-1]"), {"ablations_scores"}),
+    Answer(
+        "the axes reversed", "ablations", ABLATIONS.format(unit=100).replace("*on", "*on[::-1]"), {"ablations_scores"}
+    ),
     Answer(
         "bisection",
         "chances",
@@ -118,5 +120,7 @@ ANSWERS = [
     ),
     Answer("a grader at a time", "grades", GRADERS.format(powers=(0, 0.5, 2), width=2), set()),
     Answer("the wrong powers", "grades", GRADERS.format(powers=(0, 1, 2), width=2), {"grades_uneven"}),
-    Answer("one standard error", "grades", GRADERS.format(powers=(0, 0.5, 2), width=1), {"grades_even", "grades_uneven"}),
+    Answer(
+        "one standard error", "grades", GRADERS.format(powers=(0, 0.5, 2), width=1), {"grades_even", "grades_uneven"}
+    ),
 ]
