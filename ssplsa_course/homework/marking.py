@@ -13,7 +13,7 @@ from typing import Any
 
 import joblib
 import nbformat
-from nbgrader.api import Gradebook
+from nbgrader.api import Grade, Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import capture_log
@@ -144,10 +144,9 @@ def _mark_one(course: Path, name: str, student: str) -> list[str]:
     # The feedback is written last, so a run that was cut short is done again.
     feedback = feedback.with_suffix(".html")
     inputs = (submitted, _notebook(course / "release", name))
-    if not (feedback.exists() and graded.exists()) or any(f.stat().st_mtime > graded.stat().st_mtime for f in inputs):
-        shutil.rmtree(feedback.parent, ignore_errors=True)
-        if failure := _autograde(config, graded):
-            return [*notes, f"not marked: {failure}"]
+    is_done = feedback.exists() and graded.exists() and all(f.stat().st_mtime <= graded.stat().st_mtime for f in inputs)
+    if not is_done and (failure := _autograde(config, graded, feedback)):
+        return [*notes, f"not marked: {failure}"]
     if failure := _run(GenerateFeedback, config):
         notes.append(f"no feedback: {failure}")
     cells = nbformat.read(graded, as_version=4).cells
@@ -158,23 +157,30 @@ def _mark_one(course: Path, name: str, student: str) -> list[str]:
     return notes
 
 
-def _autograde(config: Config, graded: Path) -> str:
+@contextmanager
+def _marks_by_hand(config: Config, graded: Path) -> Iterator[dict[tuple[str, str], Grade]]:
+    """The grades that a marker gave to written answers, by the cell's id and the answer."""
+    folders, cells = CourseDirectory(config=config), nbformat.read(graded, as_version=4).cells
+    answers = {cell.id: cell.source for cell in cells if cell.metadata.get("nbgrader", {}).get("solution")}
+    with Gradebook(folders.db_url, folders.course_id) as gradebook:
+        grades = gradebook.find_submission_notebook(graded.stem, graded.stem, folders.student_id).grades
+        yield {(g.name, answers[g.name]): g for g in grades if g.name in answers and g.manual_score is not None}
+        gradebook.db.commit()
+
+
+def _autograde(config: Config, graded: Path, feedback: Path) -> str:
     """nbgrader would ask for every mark to be given again. We ask only where the answer has changed."""
-    before = _answers(graded) if graded.exists() else {}
+    settled = set()
+    if feedback.exists() and graded.exists():
+        with _marks_by_hand(config, graded) as marks:
+            settled = {answer for answer, grade in marks.items() if not grade.needs_manual_grade}
+    shutil.rmtree(feedback.parent, ignore_errors=True)
     failure = _run(Autograde, config)
-    if before and not failure:
-        folders, now = CourseDirectory(config=config), _answers(graded)
-        with Gradebook(folders.db_url, folders.course_id) as gradebook:
-            for grade in gradebook.find_submission_notebook(graded.stem, graded.stem, folders.student_id).grades:
-                if grade.manual_score is not None and grade.name in now and before.get(grade.name) == now[grade.name]:
-                    grade.needs_manual_grade = False
-            gradebook.db.commit()
+    if settled and not failure:
+        with _marks_by_hand(config, graded) as marks:
+            for answer in settled.intersection(marks):
+                marks[answer].needs_manual_grade = False
     return failure
-
-
-def _answers(graded: Path) -> dict[str, str]:
-    cells = nbformat.read(graded, as_version=4).cells
-    return {cell.id: cell.source for cell in cells if cell.metadata.get("nbgrader", {}).get("solution")}
 
 
 def _scores(gradebook: Gradebook, name: str, student: str) -> list[Any]:
