@@ -1,0 +1,152 @@
+"""Trial answers to homework 4: right ones in another style, and the usual slips."""
+
+from homework.sets import Answer
+
+PARTS_BY_LOOP = """
+words = labels = 0
+for document, mixture, g in zip(counts, aspect_given_doc, weights):
+    Z = mixture @ g
+    for w in np.flatnonzero(document):
+        words += document[w] * np.log(mixture * g / Z @ word_given_aspect[:, w])
+        labels += document[w] * np.log(Z)
+return np.float32([words, labels]) / counts.sum()
+"""
+PARTS_TESTS = {"parts_visible", "parts_usual", "parts_zeros"}
+TIED_BY_LOOP = """
+rho = aspect_counts[labels >= 0].sum() / aspect_counts.sum()
+rows = []
+for column in aspect_counts.T:
+    votes = np.array([column[labels == y].sum() for y in range(n_classes)])
+    classes = votes / votes.sum() if votes.sum() > 0 else np.ones(n_classes) / n_classes
+    rows.append(np.float32([*(rho * classes), 1 - rho]))
+return rows
+"""
+TIED_TESTS = {"tied_visible", "tied_usual", "tied_orphans"}
+RIVALS_AS_LISTS = """
+def measured(task, label_step, seed):
+    words, mixtures, table = (part.astype(np.float32) for part in train(task, label_step, seed))
+    parts = likelihood_parts(task.X_train.toarray(), words, mixtures, table[:, task.y_train].T)
+    predicted = np.argmax(fold_in(task.X_test, words) @ table[:, :8], axis=1)
+    return [*parts, np.mean(predicted == task.y_test)]
+rivals = [[measured(small_task(seed), step, seed) for step in (free_labels, tied_labels)] for seed in SEEDS]
+"""
+GUESS_BY_LOOP = """
+mixtures, tally = [], np.zeros(beta.shape, np.float32)
+for document, k, mixture in zip(counts, guesses, aspect_given_doc):
+    from_words = document @ normalize(mixture * word_given_aspect.T)
+    pairs = mixture[:, None] * class_given_aspect * beta[k]
+    pairs = pairs / pairs.sum()
+    tally[k] += pairs.sum(axis=0)
+    both = from_words + copies * pairs.sum(axis=1)
+    mixtures.append((both / both.sum()).tolist())
+return [mixtures, tally / tally.sum(axis=0)]
+"""
+GUESS_TESTS = {"guess_visible", "guess_mixtures", "guess_hard", "guess_soft"}
+TRUST_AS_LISTS = """
+def measured(counts, guesses, words, copies):
+    tables = np.ones((300, 2)) / 2, np.eye(2) / 2 + 0.25
+    for _ in range(20):
+        tables = [np.float32(table) for table in guess_step(counts, guesses, words, np.eye(2), *tables, copies)]
+    return np.trace(tables[1]) / 2, np.mean(tables[0].argmax(axis=1) == guesses)
+trust = [[measured(*data, copies) for copies in COPIES] for data in map(spoiled, SEEDS)]
+"""
+
+ANSWERS = [
+    Answer("a loop in float32", "parts", PARTS_BY_LOOP, set()),
+    Answer(
+        "takes the logarithm for absent words too",
+        "parts",
+        PARTS_BY_LOOP.replace("np.flatnonzero(document)", "range(len(document))"),
+        {"parts_zeros"},
+    ),
+    Answer("leaves Z in the word part", "parts", PARTS_BY_LOOP.replace(" / Z @", " @"), PARTS_TESTS),
+    Answer(
+        "gives every document's Z the same weight",
+        "parts",
+        PARTS_BY_LOOP.replace("document[w] * np.log(Z)", "document[w] / document.sum() * np.log(Z)").replace(
+            "/ counts.sum()", "/ [counts.sum(), counts.any(axis=1).sum()]"
+        ),
+        {"parts_usual"},
+    ),
+    Answer(
+        "the library's log-likelihood, with and without the weights",
+        "parts",
+        """
+        from scipy.sparse import csr_array
+        from ssplsa_core.em import em_step
+        tables = csr_array(counts), word_given_aspect, aspect_given_doc
+        whole, words = (em_step(*tables, g, 0).log_likelihood / counts.sum() for g in (weights, 1))
+        return words, whole - words
+        """,
+        {"parts_visible", "parts_usual", "parts_zeros"},
+    ),
+    Answer("a list of rows in float32", "tied", TIED_BY_LOOP, set()),
+    Answer(
+        "the share of labeled documents, not of words",
+        "tied",
+        TIED_BY_LOOP.replace("aspect_counts[labels >= 0].sum() / aspect_counts.sum()", "np.mean(labels >= 0)"),
+        {"tied_visible", "tied_usual"},
+    ),
+    Answer("divides 0 by 0", "tied", TIED_BY_LOOP.replace("votes.sum() > 0", "True"), {"tied_orphans"}),
+    Answer("evens out every orphan", "tied", TIED_BY_LOOP.replace("sum() > 0", "sum() >= 1"), {"tied_orphans"}),
+    Answer("lesson 7's step", "tied", "return normalize(aspect_counts.T @ np.eye(n_classes + 1)[labels])", TIED_TESTS),
+    Answer("lists, from float32", "rivals", RIVALS_AS_LISTS, set()),
+    Answer(
+        "the free model twice",
+        "rivals",
+        RIVALS_AS_LISTS.replace("tied_labels", "free_labels"),
+        {"rivals_tied"},
+    ),
+    Answer(
+        "predicts the fake label too",
+        "rivals",
+        RIVALS_AS_LISTS.replace("table[:, :8]", "table"),
+        {"rivals_free", "rivals_tied"},
+    ),
+    Answer("a loop that returns lists", "guess", GUESS_BY_LOOP, set()),
+    Answer("always one copy", "guess", GUESS_BY_LOOP.replace("copies * ", ""), {"guess_mixtures"}),
+    Answer(
+        "counts a guess once a word for β",
+        "guess",
+        GUESS_BY_LOOP.replace("+= pairs", "+= document.sum() * pairs"),
+        {"guess_hard", "guess_soft"},
+    ),
+    Answer(
+        "the hard model's update of β",
+        "guess",
+        GUESS_BY_LOOP.replace("+= pairs.sum(axis=0)", "+= pairs.sum(axis=1) @ class_given_aspect"),
+        {"guess_soft"},
+    ),
+    Answer(
+        "reads β transposed",
+        "guess",
+        GUESS_BY_LOOP.replace("beta[k]", "beta[:, k]"),
+        GUESS_TESTS - {"guess_visible"},
+    ),
+    Answer(
+        "the library's step, with a guess beside every word",
+        "guess",
+        """
+        from scipy.sparse import csr_array
+        from ssplsa_core.em import em_step
+        weights = beta[guesses] @ class_given_aspect.T
+        step = em_step(csr_array(counts), word_given_aspect, aspect_given_doc, weights, 0)
+        tally = np.eye(len(beta))[guesses].T @ step.aspect_counts @ class_given_aspect
+        return step.aspect_given_doc, tally / tally.sum(axis=0)
+        """,
+        GUESS_TESTS,
+    ),
+    Answer("lists, from float32", "trust", TRUST_AS_LISTS, set()),
+    Answer(
+        "the mean share of the guess for the agreement",
+        "trust",
+        TRUST_AS_LISTS.replace("tables[0].argmax(axis=1) == guesses", "tables[0][range(300), guesses]"),
+        {"trust_agreement"},
+    ),
+    Answer(
+        "one entry of the diagonal",
+        "trust",
+        TRUST_AS_LISTS.replace("np.trace(tables[1]) / 2", "tables[1][0, 0]"),
+        {"trust_diagonal"},
+    ),
+]
