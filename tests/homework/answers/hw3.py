@@ -121,10 +121,13 @@ ANSWERS = [
     Answer("takes a flat slope for a rising one", "share", SHARE_BY_ROOT.replace("0.5", "1"), {"share_flat"}),
     Answer("swaps the ends", "share", SHARE_BY_ROOT.replace("int(slope(1) >= 0)", "int(slope(1) < 0)"), {"share_ends"}),
     Answer(
-        "too few halvings",
+        "the best of 101 shares",
         "share",
-        SHARE_IN_FLOAT32.replace("2, 20", "2, 10"),
-        {"share_inside", "share_ends"},
+        """
+        grid = np.linspace(0, 1, 101)
+        return grid[np.argmax(counts @ np.log(np.outer(first, grid) + np.outer(second, 1 - grid)), axis=1)]
+        """,
+        {"share_inside", "share_flat"},
     ),
     Answer(
         "the library's folding-in, for 500 steps",

@@ -78,7 +78,7 @@ ANSWERS = [
         whole, words = (em_step(*tables, g, 0).log_likelihood / counts.sum() for g in (weights, 1))
         return words, whole - words
         """,
-        {"parts_visible", "parts_usual", "parts_zeros"},
+        PARTS_TESTS,
     ),
     Answer("a list of rows in float32", "tied", TIED_BY_LOOP, set()),
     Answer(
