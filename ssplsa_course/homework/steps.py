@@ -39,6 +39,7 @@ def configure(config: Config) -> None:
     usual = Autograde.autograde_preprocessors.default()
     config.Autograde.autograde_preprocessors = [LimitedExecute if step is Execute else step for step in usual]
     config.GenerateFeedback.preprocessors.prepend([Conceal])
+    config.GenerateFeedback.preprocessors.append(SpaceTables)
     config.ClearMarkScheme.enforce_metadata = False  # a scheme ends its question, where the marker sees it
     config.IgnorePattern.update(enabled=True, pattern="(?s).")  # or a mere warning fails a test
 
@@ -122,4 +123,12 @@ class Conceal(NbGraderPreprocessor):
                 step(config=self.config).preprocess_cell(cell, resources, 0)
         for output in (output for cell in ours for output in cell.get("outputs", []) if "traceback" in output):
             output.traceback = [f"{output.ename}: {output.evalue}"]
+        return notebook, resources
+
+
+class SpaceTables(NbGraderPreprocessor):
+    """nbgrader's feedback page lets a table's columns run into each other."""
+
+    def preprocess(self, notebook: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        resources["inlining"]["css"].append("td, th { padding: 0.2em 0.8em } table { margin-bottom: 1em }")
         return notebook, resources
