@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
@@ -23,6 +23,16 @@ img.{STALE} {{ opacity: 0.25 }}
 """
 
 
+class Progress(Protocol):
+    """Takes the share of the work done, and a function that draws the results so far, in case anyone watches."""
+
+    def __call__(self, share: float, so_far: Callable[[], Figure] | None = None, /) -> None: ...
+
+
+def _unwatched(share: float, so_far: Callable[[], Figure] | None = None) -> None:
+    pass
+
+
 class Explorer:
     """A function from settings to a figure, with a control for each of its arguments.
 
@@ -36,7 +46,8 @@ class Explorer:
         Describes the picture for someone who cannot see it.
     run_button : bool
         For slow work: a changed setting waits until Run is pressed, and `draw` also gets `progress`,
-        a function to call with the share of the work done.
+        a function to call with the share of the work done. To show the results so far as well,
+        call `progress(share, so_far)`, where `so_far()` returns a figure.
     **controls : Slider, Choice or TextBox
         Named after the arguments of `draw`.
 
@@ -55,7 +66,7 @@ class Explorer:
 
     def __init__(self, draw: Callable[..., Figure], alt: str, *, run_button: bool = False, **controls: Control):
         self.draw, self.alt, self.run_button, self.controls = styled(draw), alt, run_button, controls
-        self.progress: Callable[[float], None] = lambda share: None
+        self.progress: Progress = _unwatched
         self._remembered = lru_cache(maxsize=256)(self._png)
         self._grids: tuple[Grid, ...] = ()
 
@@ -74,7 +85,8 @@ class Explorer:
         if not self._chooses_corpus():
             raise ValueError(
                 "This explorer shows a fixed example or saved results, so it takes no other corpus. Those that do "
-                "are few_labels_explorer, fake_label_explorer, temperature_explorer, and any with corpus=corpus_choice()."
+                "are few_labels_explorer, fake_label_explorer, temperature_explorer, and any with "
+                "corpus=corpus_choice()."
             )
         class_sizes(texts := cached_corpus(corpus))
         controls = {name: old.for_corpus(texts) if old.for_corpus else old for name, old in self.controls.items()}
@@ -104,14 +116,7 @@ class Explorer:
 
     def _png(self, _version: object, /, **settings: Any) -> bytes:
         extra = {"progress": self.progress} if self.run_button else {}
-        figure = self.draw(**settings, **extra)
-        if not isinstance(figure, Figure):
-            raise TypeError(f"The explorer's function must return a matplotlib figure, not {type(figure).__name__}.")
-        if figure.canvas.manager:  # made by pyplot, which would show it a second time
-            from matplotlib import pyplot
-
-            pyplot.close(figure)
-        return to_png(figure)
+        return _finished(self.draw(**settings, **extra))
 
     def _ipython_display_(self) -> None:
         Panel(self).display()
@@ -122,7 +127,8 @@ class Panel:
 
     def __init__(self, explorer: Explorer, **positions: int) -> None:
         self.explorer = explorer
-        self._drawn = settings = explorer.settings(**positions)
+        settings = explorer.settings(**positions)
+        self._drawn: Settings | None = settings  # None while the picture is unfinished
         self.inputs = {name: _widget(control, settings, settings[name]) for name, control in explorer.controls.items()}
         # Outside any `try`, so that a broken explorer fails the notebook's test.
         self.image = widgets.Image(value=explorer.png(**settings), format="png")
@@ -166,11 +172,21 @@ class Panel:
             self._answering = False
 
     def _redraw(self) -> None:
-        self.explorer.progress = lambda share: setattr(self.bar, "value", share)
         self.bar.value, settings = 0, self.settings()
-        self.image.value = self.explorer.png(**settings)
+        self.explorer.progress = self._show_progress
+        try:
+            self.image.value = self.explorer.png(**settings)
+        finally:  # or another copy's first picture would be drawn into this one
+            self.explorer.progress = _unwatched
         self.bar.value, self._drawn = 1, settings
         self._report("")
+
+    def _show_progress(self, share: float, so_far: Callable[[], Figure] | None = None) -> None:
+        self.bar.value = share
+        if so_far:
+            self._drawn = None
+            self.image.value = _finished(styled(so_far)())
+            self._report("")
 
     def _ask_for_run(self) -> None:
         self._report("" if self.settings() == self._drawn else "The settings have changed. Press Run.")
@@ -178,6 +194,16 @@ class Panel:
     def _report(self, why_stale: str) -> None:
         self.status.value = why_stale
         (self.image.add_class if why_stale else self.image.remove_class)(STALE)
+
+
+def _finished(figure: Figure) -> bytes:
+    if not isinstance(figure, Figure):
+        raise TypeError(f"The explorer's function must return a matplotlib figure, not {type(figure).__name__}.")
+    if figure.canvas.manager:  # made by pyplot, which would show it a second time
+        from matplotlib import pyplot
+
+        pyplot.close(figure)
+    return to_png(figure)
 
 
 def _options(control: Control, settings: Settings) -> tuple[tuple[str, Any], ...]:

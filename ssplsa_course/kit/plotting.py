@@ -96,6 +96,14 @@ def new_figure(title: str, columns: int = 1, rows: int = 1, height: float = 4.0,
     return figure, figure.subplots(rows, columns, **grid)
 
 
+def fix_margins(
+    figure: Figure, left: float, right: float = 0.99, bottom: float = 0.145, top: float = 0.895, wspace: float = 0.2
+) -> None:
+    """For an explorer, whose labels vary little: working out a layout takes a third of the time of drawing."""
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left, bottom, right, top, wspace)
+
+
 def to_png(figure: Figure) -> bytes:
     """The finished picture. Its text chunks hold the title and the signature."""
     texts = {"Title": figure.get_suptitle(), "Comment": signature(figure)}

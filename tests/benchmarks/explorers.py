@@ -1,27 +1,64 @@
-"""Each explorer's answers at both ends of every control, in iterations of NMF on Reuters. The budget is ten.
+"""Each explorer's answers at both ends of every control, in iterations of NMF on Reuters.
+
+The targets are 5 for the slowest answer, 3 for the median, and 10 for the first batch behind a Run button.
 
 python tests/benchmarks/explorers.py
 """
 
 import gc
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from peer import nmf_iteration_seconds, seconds
 
 from ssplsa_core import load_corpus
+from ssplsa_course.kit import plotting
 
 sys.path.append(str(Path(__file__).parents[1]))
 from catalog import EXPLORERS  # noqa: E402
 
 ROUNDS = 3
+PARTS = ["fitting", "drawing", "encoding"]
+
+
+def noting_calls(owner, name, moments):
+    function = getattr(owner, name)
+
+    def noted(*args, **kwargs):
+        moments.append(time.perf_counter())
+        return function(*args, **kwargs)
+
+    return patch.object(owner, name, noted)
+
+
+def answer_seconds(explorer, settings):
+    """Fitting is all that comes before the last figure is made: behind a Run button, the earlier pictures too."""
+    figures, encodings, shown = [], [], []
+
+    def watch(share, so_far=None):
+        if so_far:
+            plotting.to_png(plotting.styled(so_far)())
+            shown.append(time.perf_counter())
+
+    explorer.progress = watch
+    with noting_calls(Figure, "__init__", figures), noting_calls(plotting, "encode", encodings):
+        started = time.perf_counter()
+        explorer.png(**settings)
+        ended = time.perf_counter()
+    parts = dict(zip(PARTS, np.diff([started, figures[-1], encodings[-1], ended]), strict=True))
+    early = {name: moment - started for name, moment in zip(("first", "second"), shown, strict=False)}
+    return pd.Series({"all": ended - started, **parts, **early})
 
 
 def one_round(_):
-    """The time of every answer. Options that a dropdown marks as slower are outside the budget."""
+    """The time of every answer. Options that a dropdown marks as slower are outside the targets."""
     reuters, times = load_corpus("reuters").counts, {}
     for name, explorer in EXPLORERS.items():
         start = explorer.settings()
@@ -32,20 +69,36 @@ def one_round(_):
             for end in (0, -1):
                 settings = explorer.settings(**{key: end})
                 if settings != start and "slower" not in (text := control.text(settings[key])):
-                    times[name, f"{key}={text:.20}"] = seconds(partial(explorer.png, **settings)) / peer
-        times[name, "seen"] = seconds(partial(explorer.png, **start)) / peer
-    return times
+                    times[name, f"{key}={text:.20}"] = answer_seconds(explorer, settings) / peer
+        times[name, "seen"] = pd.Series({"all": seconds(partial(explorer.png, **start)) / peer})
+    return pd.DataFrame(times).T
 
 
 def main():
     # A new process for each round, since explorers remember their answers.
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
-        times = pd.concat(map(pd.Series, processes.map(one_round, range(ROUNDS))), axis=1).median(axis=1)
-    print(f"{'':46} median slowest   seen  slowest setting")
-    for name, explorer in EXPLORERS.items():
-        new, seen = times[name].drop("seen"), times[name, "seen"]
-        button = " (behind a Run button)" * explorer.run_button
-        print(f"{name:46} {new.median():6.1f} {new.max():7.1f} {seen:6.3f}  {new.idxmax()}{button}")
+        times = pd.concat(processes.map(one_round, range(ROUNDS))).groupby(level=[0, 1]).median()
+    seen, new = times["all"].xs("seen", level=1), times.drop("seen", level=1)
+    print(f"{'':46} median slowest   seen {' '.join(f'{part:>8}' for part in PARTS)}  slowest setting")
+    for name in EXPLORERS:
+        own = new.loc[name]
+        parts = " ".join(f"{own[part].median():8.1f}" for part in PARTS)
+        whole = f"{own['all'].median():6.1f} {own['all'].max():7.1f} {seen[name]:6.3f}"
+        print(f"{name:46} {whole} {parts}  {own['all'].idxmax()}")
+
+    buttons = [name for name, explorer in EXPLORERS.items() if explorer.run_button]
+    direct = new.drop(buttons, level=0)
+    print(f"\n{len(direct)} answers without a Run button: {summary(direct['all'])}")
+    print("Their mean: " + ", ".join(f"{part} {direct[part].mean():.1f}" for part in PARTS))
+    print(f"Over 5: {np.sum(direct['all'] > 5)} of them")
+    for name in buttons:
+        print(f"{name}, behind a Run button:")
+        print(f"  the first batch of one curve: {summary(new.loc[[name], 'first'])}")
+        print(f"  the first batch of both:      {summary(new.loc[[name], 'second'])}")
+
+
+def summary(times):
+    return f"median {times.median():.1f}, slowest {times.max():.1f} ({' '.join(times.idxmax())})"
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Strategies against random queries, on a problem small enough to rerun at the press of a button."""
 
-from collections.abc import Callable
-from functools import cache
+from copy import copy
+from functools import cache, lru_cache, partial
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -12,8 +14,8 @@ from ssplsa_core.active import Strategy
 from ssplsa_core.experiments.protocol import Task, cached_corpus
 from ssplsa_core.splits import hide_labels
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider
-from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import new_figure, plot_curves
+from ssplsa_course.kit.explorer import Explorer, Progress
+from ssplsa_course.kit.plotting import fix_margins, new_figure, plot_curves
 
 N_TRAINING, N_GRADED, BUDGET, SEEDS = 1000, 1000, 60, range(3)
 
@@ -40,29 +42,75 @@ def learning_curve(task: Task, strategy: str | Strategy, n_aspects: int, batch_s
     return np.array([entry.score for entry in history])
 
 
+_task = lru_cache(maxsize=len(SEEDS))(small_task)
+
+
+@lru_cache(maxsize=len(SEEDS))
+def _start(n_aspects: int, ratio: float, seed: int) -> ActiveLearner:
+    task = _task(ratio, seed)
+    return ActiveLearner(MislabelingPLSA(n_aspects), task.X_train, task.y_train, "random", random_state=seed)
+
+
+class Run(NamedTuple):
+    """`learning_curve` a batch at a time, so that runs can take turns, and share their first fit."""
+
+    strategy: str
+    n_aspects: int
+    ratio: float
+    batch_size: int
+    seed: int
+
+    def curve(self, n_batches: int) -> list[float]:
+        return [_accuracy(self, batch) for batch in range(n_batches + 1)]
+
+
+@lru_cache(maxsize=4 * len(SEEDS))  # the last two batches of every run in a picture
+def _learner(run: Run, n_batches: int) -> ActiveLearner:
+    if not n_batches:
+        return _start(run.n_aspects, run.ratio, run.seed)
+    learner = copy(_learner(run, n_batches - 1))
+    learner.strategy = run.strategy
+    asked = learner.query(run.batch_size)
+    learner.teach(asked, _task(run.ratio, run.seed).y_oracle[asked])
+    return learner
+
+
 @cache
-def known_curve(strategy: str, n_aspects: int, ratio: float, batch_size: int, seed: int) -> NDArray:
-    return learning_curve(small_task(ratio, seed), strategy, n_aspects, batch_size, seed)
+def _accuracy(run: Run, n_batches: int) -> float:
+    task = _task(run.ratio, run.seed)
+    return _learner(run, n_batches).model.score(task.X_test, task.y_test)
 
 
-def draw_queries(
-    strategy: str, n_aspects: int, ratio: float, batch_size: int, progress: Callable[[float], None]
-) -> Figure:
-    curves: dict[str, list[NDArray]] = {"random": [], strategy: []}
-    for seed in SEEDS:
-        for name, runs in curves.items():
-            runs.append(known_curve(name, n_aspects, ratio, batch_size, seed))
-            progress(sum(map(len, curves.values())) / (len(curves) * len(SEEDS)))
-    baseline, chosen = (np.array(runs)[:, -1] for runs in curves.values())
-    figure, axes = new_figure(
-        f"After {BUDGET} queries: {100 * np.mean(chosen - baseline):+.1f} points against random, "
-        f"ahead in {np.sum(chosen > baseline)} of {len(SEEDS)} seeds"
-    )
-    n_queries = range(0, BUDGET + 1, batch_size)
-    plot_curves(axes, n_queries, curves, "validation accuracy")
-    n_labeled = np.count_nonzero(small_task(ratio, seed=0).y_train >= 0)
+def draw_queries(strategy: str, n_aspects: int, ratio: float, batch_size: int, progress: Progress) -> Figure:
+    runs = [Run(name, n_aspects, ratio, batch_size, seed) for seed in SEEDS for name in ("random", strategy)]
+    n_batches = BUDGET // batch_size
+    for done, (batch, run) in enumerate(product(range(1, n_batches + 1), runs), start=1):
+        run.curve(batch)
+        # A picture costs as much as a fit: show the first seed's first batch at once, and then whole batches.
+        is_shown = done <= 2 or (run == runs[-1] and batch < n_batches)
+        progress(done / (n_batches * len(runs)), partial(_race_figure, runs[:done], batch) if is_shown else None)
+    return _race_figure(runs, n_batches)
+
+
+def _race_figure(runs: list[Run], n_batches: int) -> Figure:
+    names = dict.fromkeys(run.strategy for run in runs)
+    curves = {name: np.array([run.curve(n_batches) for run in runs if run.strategy == name]) for name in names}
+    n_queries, n_seeds = range(0, BUDGET + 1, runs[0].batch_size), len(curves["random"])
+    if n_queries[n_batches] < BUDGET or n_seeds < len(SEEDS):
+        title = f"Still running: {n_queries[n_batches]} of {BUDGET} queries, on {n_seeds} of {len(SEEDS)} seeds"
+    else:
+        baseline, chosen = (scores[:, -1] for scores in curves.values())
+        title = (
+            f"After {BUDGET} queries: {100 * np.mean(chosen - baseline):+.1f} points against random, "
+            f"ahead in {np.sum(chosen > baseline)} of {len(SEEDS)} seeds"
+        )
+    figure, axes = new_figure(title)
+    fix_margins(figure, left=0.115, right=0.755)
+    plot_curves(axes, n_queries[: n_batches + 1], curves, "validation accuracy")
+    n_labeled = np.count_nonzero(_task(runs[0].ratio, 0).y_train >= 0)
     axes.set(xticks=n_queries, xlabel=f"queries answered, after about {n_labeled} labels at the start")
-    figure.legend(loc="outside right center", title="mean ± sd over seeds")
+    axes.set_xlim(-0.05 * BUDGET, 1.05 * BUDGET)
+    figure.legend(loc="center right", title="mean ± sd over seeds")
     return figure
 
 

@@ -11,7 +11,7 @@ from ssplsa_core.labels import UNLABELED
 from ssplsa_core.splits import hide_labels
 from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, PALE, SERIES_COLORS, new_figure
+from ssplsa_course.kit.plotting import BLACK, PALE, SERIES_COLORS, fix_margins, new_figure
 
 POOL_STRIDE = 3  # every third unlabeled article is kept
 SAMPLES = ("equally many a class", "in proportion")
@@ -45,6 +45,7 @@ def draw_prior(sample: str, n_labels: int, prior: str, seed: int) -> Figure:
     true_shares, shares = (np.bincount(labels, minlength=len(used)) / len(labels) for labels in (truth, predicted))
     order, places = np.argsort(-true_shares), np.arange(len(used))
     figure, axes = new_figure(f"With this prior, {np.mean(predicted == truth):.1%} of the test articles are right")
+    fix_margins(figure, left=0.08)
     axes.bar(places - 0.2, true_shares[order], 0.4, color=PALE, label="true")
     axes.bar(places + 0.2, shares[order], 0.4, color=SERIES_COLORS["balanced"], label="predicted")
     axes.hlines(used[order], places - 0.45, places + 0.45, color=BLACK, label="the model's prior")

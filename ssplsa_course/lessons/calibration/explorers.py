@@ -11,7 +11,7 @@ from ssplsa_core.calibration import at_temperature
 from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_course.kit.controls import Choice, Slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLUE, RED, new_figure, series_color
+from ssplsa_course.kit.plotting import BLUE, RED, fix_margins, new_figure, series_color
 from ssplsa_course.lessons.calibration.figures import plot_reliability
 
 BINS = np.linspace(0, 1, 21)
@@ -33,6 +33,7 @@ def draw_temperature(temperature: float, corpus: AnyCorpus, model: str, ratio: f
     error, loss = metrics.calibration_error(truth, probabilities), metrics.log_loss(truth, probabilities)
     title = f"Accuracy {is_right.mean():.1%}, calibration error {error:.2f}, log loss {loss:.2f}"
     figure, (left, right) = new_figure(title, columns=2)
+    fix_margins(figure, left=0.07, right=0.98, wspace=0.25)
     plot_reliability(left, metrics.reliability(truth, probabilities), series_color(model, 0))
     for chosen, color, name in ((is_right, BLUE, "right"), (~is_right, RED, "wrong")):
         counts, _ = np.histogram(probabilities[chosen].max(axis=1), BINS)

@@ -9,7 +9,7 @@ from sklearn.datasets import load_breast_cancer
 
 from ssplsa_course.kit.controls import Slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import new_figure, percent
+from ssplsa_course.kit.plotting import fix_margins, new_figure, percent
 from ssplsa_course.lessons.confusion_matrix_metrics.figures import plot_four_counts, plot_radii
 
 POPULATION = 10_000
@@ -43,6 +43,7 @@ def draw_screening(threshold: float, prevalence: float) -> Figure:
     }
     title = "     ".join(f"{name} {score:.1%}" for name, score in scores.items())
     figure, (left, right) = new_figure(title, columns=2, width_ratios=(3, 2))
+    fix_margins(figure, left=0.09, top=0.825, wspace=0.37)
     plot_radii(left, *patients(), patient_weights(prevalence), threshold)
     plot_four_counts(right, matrix)
     return figure

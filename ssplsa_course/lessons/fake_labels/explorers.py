@@ -13,7 +13,7 @@ from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_course.kit.controls import Slider, aspects_slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, BLUE, RED, SERIES_COLORS, new_figure, percent
+from ssplsa_course.kit.plotting import BLACK, BLUE, RED, SERIES_COLORS, fix_margins, new_figure, percent
 
 
 class Fit(NamedTuple):
@@ -47,6 +47,7 @@ def draw_fake_label(corpus: AnyCorpus, n_aspects: int, ratio: float, fake_weight
     )
     title = f"Accuracy: {is_right.mean():.1%} with the fake label, {supervised_accuracy:.1%} from the labels alone"
     figure, (left, right) = new_figure(title, columns=2)
+    fix_margins(figure, left=0.105, right=0.98, wspace=0.27)
     edges = np.arange(n_aspects + 1)
     left.stairs(np.sort(labeled_share)[::-1], edges, fill=True, color=SERIES_COLORS["fake label"])
     left.axhline(ratio * known_share, color=BLACK, linestyle="--", linewidth=1.5, label="labeled ratio")

@@ -11,7 +11,7 @@ from ssplsa_core import Corpus
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_course.kit.controls import Slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, new_figure, plot_spread
+from ssplsa_course.kit.plotting import BLACK, fix_margins, new_figure, plot_spread
 from ssplsa_course.lessons.holdout_and_kfold.figures import parts_legend, plot_rounds
 
 N_SAMPLES = 30
@@ -59,6 +59,7 @@ def draw_folds(k: int, n_tweets: int) -> Figure:
     first, whole = sample_scores(k, n_tweets)
     title = f"Standard deviation in points: {100 * first.std(ddof=1):.1f} for one round, "
     figure, (left, right) = new_figure(title + f"{100 * whole.std(ddof=1):.1f} for all {k}", 2, width_ratios=(2, 3))
+    fix_margins(figure, left=0.065, right=0.925, top=0.825, wspace=0.29)
     plot_rounds(left, np.sort(np.arange(n_tweets) % k) == np.arange(k)[:, None], "tweets, sorted by fold")
     left.legend(handles=parts_legend(), loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0.1)
     plot_spread(right, {"round 1\nalone": first, f"all {k}\nrounds": whole}, "accuracy (a dot for each sample)")

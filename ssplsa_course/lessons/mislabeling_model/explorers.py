@@ -13,7 +13,7 @@ from ssplsa_core import Corpus, MislabelingPLSA
 from ssplsa_core.experiments.protocol import cached_corpus, make_task
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import SERIES_COLORS, new_figure, plot_matrix
+from ssplsa_course.kit.plotting import SERIES_COLORS, fix_margins, new_figure, plot_matrix
 
 GROUPS = ("sci.crypt", "sci.electronics", "sci.med", "sci.space")
 SHORT_NAMES = ("crypt", "elec", "med", "space")
@@ -74,9 +74,7 @@ def draw_mislabeling(variant: str, n_aspects: int, ratio: float, seed: int, iter
     if iteration:
         title += f", {fit.accuracy[iteration]:.0%} at iteration {iteration}"
     figure, (table, changes, score) = new_figure(title, columns=3)
-    # Fixed margins: working out a layout would take as long as the fit.
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.1, right=0.98, bottom=0.16, top=0.8, wspace=0.3)
+    fix_margins(figure, left=0.1, right=0.98, bottom=0.16, top=0.8, wspace=0.3)
     by_class = fit.mislabeling[iteration].T
     plot_matrix(table, by_class, SHORT_NAMES, SHORT_NAMES, xlabel="guess ỹ", number_format="{:.2f}")
     table.set_title("β, transposed")

@@ -8,7 +8,7 @@ from scipy.special import entr
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.controls import Slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, GREEN, GREY, new_figure
+from ssplsa_course.kit.plotting import BLACK, GREEN, GREY, fix_margins, new_figure
 from ssplsa_course.lessons.mixtures_and_em.figures import plot_rounds
 
 HEADS, FLIPS = np.array([9, 5, 8, 1, 7, 5]), 10
@@ -49,6 +49,7 @@ def draw_bound(step: int, start: float) -> Figure:
     p, level = path[-1], float(log_likelihood(path[-1]))
     finding = ("M step: p moves to the top of the bound", "E step: a new bound touches the curve at p")[step % 2]
     figure, (curves, rounds) = new_figure(finding if step else "The start: a guess", columns=2, width_ratios=(2, 1.1))
+    fix_margins(figure, left=0.08, top=0.825, wspace=0.22)
     curves.plot(CANDIDATES, log_likelihood(CANDIDATES), color=BLACK, label="log-likelihood")
     shares = None
     if step:

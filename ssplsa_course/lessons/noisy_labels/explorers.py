@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from ssplsa_core import NoisyLabelPLSA
 from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import new_figure, percent
+from ssplsa_course.kit.plotting import fix_margins, new_figure, percent
 from ssplsa_course.lessons.mislabeling_model.explorers import SHORT_NAMES, science_posts
 from ssplsa_course.lessons.noisy_labels.figures import plot_beta
 from ssplsa_course.lessons.noisy_labels.noise import counted_beta, move_labels, redraw_labels
@@ -23,9 +23,7 @@ def draw_noise(noise: str, share: float, n_labels: int, seed: int) -> Figure:
     figure, (counted, estimated) = new_figure(
         f"Labels right: {np.mean(given == truth):.0%} as given, {np.mean(mended == truth):.0%} after mending", columns=2
     )
-    # Fixed margins: working out a layout would take longer than the fit.
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.1, right=0.98, bottom=0.16, top=0.8, wspace=0.3)
+    fix_margins(figure, left=0.1, right=0.98, bottom=0.16, top=0.8, wspace=0.3)
     plot_beta(counted, "β, counted from the truth", counted_beta(truth, given), SHORT_NAMES)
     plot_beta(estimated, "β, estimated without it", model.mislabeling_, SHORT_NAMES)
     return figure

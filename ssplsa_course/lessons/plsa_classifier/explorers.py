@@ -11,7 +11,7 @@ from ssplsa_core.experiments.protocol import cached_corpus, make_task
 from ssplsa_core.metrics import f1
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import SERIES_COLORS, new_figure
+from ssplsa_course.kit.plotting import SERIES_COLORS, fix_margins, new_figure
 from ssplsa_course.kit.word_lists import plot_word_lists
 
 TOPICS = ("crude", "acq", "earn", "grain", "interest", "money-fx", "ship", "trade")
@@ -43,6 +43,7 @@ def draw_aspects(n_aspects: int, ratio: float, smoothing: float, topic: str, see
     (bayes, _), (plsa, _) = scores.values()
     title = f"{n_labeled.sum():,} labels: micro-F1 is {plsa:.1%} for PLSA and {bayes:.1%} for naive Bayes"
     figure, (left, right) = new_figure(title, columns=2, width_ratios=(2, 3))
+    fix_margins(figure, left=0.07, right=0.996, bottom=0.08, top=0.84, wspace=0.022)
     for shift, (name, values) in zip((-0.2, 0.2), scores.items(), strict=True):
         bars = left.bar(np.arange(2) + shift, values, 0.4, color=SERIES_COLORS[name], label=name)
         left.bar_label(bars, fmt="{:.2f}")

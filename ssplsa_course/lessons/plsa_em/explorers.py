@@ -13,7 +13,7 @@ from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, new_figure
+from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, fix_margins, new_figure
 from ssplsa_course.kit.word_lists import plot_word_lists
 from ssplsa_course.lessons.mixtures_and_em.explorers import half_step_name
 
@@ -63,6 +63,7 @@ def draw_steps(step: int, start: str) -> Figure:
     action = "E step: share out each count" if is_e_step else "M step: add up the shares"
     title = f"{action if step else 'The start'} (log-likelihood {log_likelihood:.2f})"
     figure, (table, mixtures, aspects) = new_figure(title, columns=3, width_ratios=(5, 1.8, 2.8))
+    fix_margins(figure, left=0.055, right=0.98, bottom=0.185, top=0.83, wspace=0.3)
 
     docs, words = counts.nonzero()
     width = 0.9 / counts.max()  # of one occurrence
@@ -83,7 +84,7 @@ def draw_steps(step: int, start: str) -> Figure:
     for axes, name in ((table, "n(w,x) π(α|w,x)"), (mixtures, "P(α|x)"), (aspects, "P(w|α)")):
         has_changed = step > 0 and (axes is table) == is_e_step
         axes.set_title(name, weight="bold" if has_changed else "normal")
-    figure.legend(loc="outside lower center", ncols=2)
+    figure.legend(loc="lower center", borderaxespad=0.1, ncols=2)
     return figure
 
 
@@ -116,6 +117,7 @@ def draw_aspects(n_aspects: int, iterations: int, seed: int) -> Figure:
     listings, curve = reuters_run(n_aspects, seed)
     title = f"|A| = {n_aspects}, iteration {iterations}: log-likelihood {curve[iterations]:.2f} per word"
     figure, (listing, climb) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
+    fix_margins(figure, left=0.005, right=0.985, top=0.84, wspace=0.157)
     plot_word_lists(listing, listings[iterations], max(SIZES))
     listing.set_title("each aspect's share of the corpus, and top words", loc="left")
     climb.plot(curve, color=PALE)

@@ -7,29 +7,25 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ssplsa_core import TwoViewPLSA
-from ssplsa_core.corpora.vectors import load_class_vectors, load_vectors
-from ssplsa_core.corpora.views import join_views
-from ssplsa_core.experiments.protocol import TEST_RATIO, Task, cached_corpus
+from ssplsa_core.corpora.vectors import load_class_vectors
+from ssplsa_core.experiments.protocol import TEST_RATIO, Task, cached_corpus, two_view_corpus
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.splits import hold_out
 from ssplsa_course.kit.controls import Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import percent
+from ssplsa_course.kit.plotting import fix_margins, percent
 from ssplsa_course.lessons.sentence_vectors.figures import shares_figure
 
 POOL_STRIDE = 3  # every third training article is kept
 ROUNDS = 4
 
 
-_vectors = cache(load_vectors)
-
-
 @cache
 def _small_task(seed: int) -> Task:
-    reuters = cached_corpus("reuters")
+    reuters = two_view_corpus("reuters")
     train, test = hold_out(reuters.labels, TEST_RATIO, random_state=seed)
     pool = train[::POOL_STRIDE]
-    X_pool, X_test = (join_views(reuters.counts[rows], _vectors("reuters")[rows]) for rows in (pool, test))
+    X_pool, X_test = (reuters.counts[rows] for rows in (pool, test))
     return Task(X_pool, np.full(len(pool), UNLABELED), X_test, reuters.labels[test], reuters.labels[pool])
 
 
@@ -46,7 +42,9 @@ def draw_shares(evenness: float, firmness: float, seed: int) -> Figure:
     )
     predicted = model.set_params(max_iter=ROUNDS).fit(task.X_train).predict(task.X_test)
     title = f"With these shares and no labels, {np.mean(predicted == task.y_test):.1%} of the test articles are right"
-    return shares_figure(title, task.y_test, predicted, cached_corpus("reuters").class_names, claimed)
+    figure = shares_figure(title, task.y_test, predicted, cached_corpus("reuters").class_names, claimed)
+    fix_margins(figure, left=0.08)
+    return figure
 
 
 shares_explorer = Explorer(

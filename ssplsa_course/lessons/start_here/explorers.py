@@ -15,7 +15,7 @@ from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_core.splits import hide_labels
 from ssplsa_course.kit.controls import Choice, aspects_slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import PALE, SERIES_COLORS, as_typed, new_figure, shortened
+from ssplsa_course.kit.plotting import PALE, SERIES_COLORS, as_typed, fix_margins, new_figure, shortened
 
 MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "mislabeling, hard": MislabelingPLSA,
@@ -64,9 +64,8 @@ def draw_few_labels(corpus: AnyCorpus, halved: bool, model: str, n_aspects: int,
         names = [topic_label(class_names[y], sizes[y], len(order)) for y in order]
         axes.set_xticks(places, names)
         axes.set_xlabel("true topic (and its number of test documents)")
-        figure.set_layout_engine(None)  # fixed margins are quicker
         extra_lines = max(name.count("\n") for name in names) - 1
-        figure.subplots_adjust(left=0.09, right=0.99, bottom=0.22 + 0.055 * extra_lines, top=0.81)
+        fix_margins(figure, left=0.09, bottom=0.22 + 0.055 * extra_lines, top=0.81)
     axes.set(ylim=(0, 1), ylabel="sorted correctly")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y", color=PALE)

@@ -12,7 +12,7 @@ from ssplsa_core.active import top_two_margin
 from ssplsa_core.experiments.protocol import make_task
 from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, BLUE, RED, new_figure
+from ssplsa_course.kit.plotting import BLACK, BLUE, RED, fix_margins, new_figure
 
 N_STUDENTS, PILE = 40, 800
 PREFERENCE_FOR_DOUBT = {"at random": 0, "the least certain": 1, "the most certain": -1}
@@ -46,6 +46,7 @@ def draw_grades(chosen: str, size: int, seed: int) -> Figure:
     low, high = interval(n_right, size)
     holds = (low <= truth) & (truth <= high)
     figure, axes = new_figure(f"{holds.sum()} of {N_STUDENTS} intervals hold the true accuracy, {truth:.0%}")
+    fix_margins(figure, left=0.095, right=0.795)
     students = np.arange(1, N_STUDENTS + 1)
     for group, color, marker, name in ((holds, BLUE, "o", "holds it"), (~holds, RED, "X", "misses it")):
         axes.vlines(students[group], low[group], high[group], color=color, linewidth=2)
@@ -53,7 +54,7 @@ def draw_grades(chosen: str, size: int, seed: int) -> Figure:
     axes.axhline(truth, color=BLACK, linestyle="--", linewidth=1.5, label="true accuracy")
     axes.set(ylim=(0, 1.02), xlabel=f"students, each with {size} test articles", ylabel="measured accuracy")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(loc="outside right center")
+    figure.legend(loc="center right")
     return figure
 
 

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import ipywidgets
 import pytest
 from catalog import EXPLORERS
@@ -6,7 +8,7 @@ from ssplsa_course.kit import live
 from ssplsa_course.kit.controls import Choice, Slider
 from ssplsa_course.kit.explorer import STALE, Explorer, Panel
 from ssplsa_course.kit.plotted import series
-from ssplsa_course.kit.plotting import new_figure
+from ssplsa_course.kit.plotting import new_figure, to_png
 
 CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
 
@@ -21,7 +23,7 @@ def test_a_control_changes_the_plotted_data_between_its_two_ends(name, control):
 
 def data_drawn(explorer, **positions):
     """Without titles, axis labels and legends, which can follow a control that the data ignores."""
-    extra = {"progress": lambda share: None} if explorer.run_button else {}
+    extra = {"progress": lambda *_: None} if explorer.run_button else {}
     figure = explorer.draw(**explorer.settings(**positions), **extra)
     word_lists = [text.get_text() for axes in figure.axes if not axes.axison for text in axes.texts]
     return [values.tobytes() for values in series(figure).values()] + word_lists
@@ -37,6 +39,22 @@ def test_every_choice_and_both_far_corners_draw(name):
             moves += [{key: position} for position in range(len(control.options(explorer.settings())))]
     for positions in moves:
         assert explorer.png(**explorer.settings(**positions)).startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_no_label_leaves_the_picture_or_reaches_the_next_panel_at_the_far_corners(name):
+    explorer = EXPLORERS[name]
+    extra = {"progress": lambda *_: None} if explorer.run_button else {}
+    for positions in ({}, *(dict.fromkeys(explorer.controls, end) for end in (0, -1))):
+        assert misplaced(explorer.draw(**explorer.settings(**positions), **extra)) == []
+
+
+def misplaced(figure):
+    to_png(figure)
+    boxes = [part.get_tightbbox().padded(-1) for part in (*figure.axes, *figure.legends, *figure.texts)]
+    outside = [box for box in boxes if figure.bbox.count_contains(box.corners()) < 4]
+    return outside + [(one, other) for one, other in combinations(boxes, 2) if one.overlaps(other)]
 
 
 def toy_panel(calls, **options):
@@ -97,6 +115,27 @@ def test_with_a_run_button_nothing_is_drawn_until_it_is_pressed():
     assert len(calls) == 1 and "Press Run" in panel.status.value and is_dimmed(panel)
     panel.run.click()
     assert calls[-1] == (1, 1) and panel.bar.value == 1 and not is_dimmed(panel)
+
+
+def test_results_so_far_are_shown_only_to_a_watcher_and_are_never_taken_for_the_finished_picture():
+    seen = []
+
+    def draw(size, progress):
+        progress(0.5, lambda: seen.append("sketched") or new_figure("so far")[0])
+        if size == 2:
+            seen.append((b"so far" in bytes(panel.image.value), panel.bar.value, is_dimmed(panel)))
+            raise KeyboardInterrupt
+        return new_figure("finished")[0]
+
+    panel = Panel(Explorer(draw, "A toy.", run_button=True, size=Slider("size", (1, 2, 3))))
+    panel.inputs["size"].value = 2
+    panel.run.click()
+    panel.explorer.png(size=3)
+    assert seen == ["sketched", (True, 0.5, False)] and is_dimmed(panel)
+    panel.inputs["size"].value = 1
+    assert "Press Run" in panel.status.value
+    panel.run.click()
+    assert b"finished" in bytes(panel.image.value) and not is_dimmed(panel)
 
 
 def test_going_back_to_the_pictures_settings_needs_no_run():

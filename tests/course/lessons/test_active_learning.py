@@ -8,11 +8,11 @@ from ssplsa_core import ActiveLearner, MislabelingPLSA
 from ssplsa_core.active import class_entropy, top_two_margin
 from ssplsa_course.kit.plotted import series
 from ssplsa_course.lessons.active_learning import exercises
-from ssplsa_course.lessons.active_learning.explorers import SEEDS, known_curve, queries_explorer, small_task
+from ssplsa_course.lessons.active_learning.explorers import SEEDS, Run, learning_curve, queries_explorer, small_task
 
 
 def mean_curve(strategy, ratio=0.01, batch_size=20):
-    return np.mean([known_curve(strategy, 16, ratio, batch_size, seed) for seed in SEEDS], axis=0)
+    return np.mean([Run(strategy, 16, ratio, batch_size, seed).curve(60 // batch_size) for seed in SEEDS], axis=0)
 
 
 @pytest.mark.slow
@@ -33,12 +33,27 @@ def test_the_explorer_draws_the_runs_that_its_controls_name_and_reports_its_prog
 
     shares = []
     figure = queries_explorer.draw(
-        strategy="class_entropy", n_aspects=8, ratio=0.05, batch_size=60, progress=shares.append
+        strategy="class_entropy", n_aspects=8, ratio=0.05, batch_size=60, progress=lambda share, _: shares.append(share)
     )
     for strategy in ("random", "class_entropy"):
         expected = np.mean([accuracies(strategy, seed) for seed in SEEDS], axis=0)
         assert np.allclose(series(figure)[0, strategy], np.c_[[0, 60], expected])
     assert np.allclose(shares, np.arange(1, 7) / 6)
+
+
+def test_the_curves_grow_batch_by_batch_into_the_finished_picture():
+    sketches = []
+    figure = queries_explorer.draw(
+        strategy="vote_entropy", n_aspects=8, ratio=0.01, batch_size=30, progress=lambda _, draw: sketches.append(draw)
+    )
+    first, second, batch = (draw() for draw in sketches if draw)
+    assert first.get_suptitle() == "Still running: 30 of 60 queries, on 1 of 3 seeds"
+    assert batch.get_suptitle() == "Still running: 30 of 60 queries, on 3 of 3 seeds"
+    in_one_go = learning_curve(small_task(0.01, 0), "vote_entropy", 8, 30, seed=0)
+    assert Run("vote_entropy", 8, 0.01, 30, 0).curve(2) == in_one_go.tolist()
+    assert series(second)[0, "vote_entropy"].tolist() == [[0, in_one_go[0]], [30, in_one_go[1]]]
+    for name in ("random", "vote_entropy"):
+        assert np.array_equal(series(batch)[0, name], series(figure)[0, name][:2])
 
 
 def test_seeds_share_their_validation_stories_and_the_final_race_has_others():
