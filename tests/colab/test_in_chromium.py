@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -33,7 +34,9 @@ label_test_set(answers)
 def server(chromium, installed, tmp_path_factory):
     """Notebook 6's own account of itself: its address, token and folder."""
     folder, log = tmp_path_factory.mktemp("content"), installed.home / "log"
-    command = [installed.python, "-m", "notebook", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    with socket.create_server(("127.0.0.1", 0)) as free:  # given port 0, Notebook 6 would not say which it took
+        port = free.getsockname()[1]
+    command = [installed.python, "-m", "notebook", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     with log.open("w") as output:
         environment = installed.environment | {"JUPYTER_TOKEN": secrets.token_hex()}
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
