@@ -97,8 +97,9 @@ def _quoted(name: str, cells: Sequence[NotebookNode], quotes: list[str], choice:
             return next(iter(_outputs(cell, quote)), None)
         if quote == "[code]":
             return _fenced(cell.source) if cell.cell_type == "code" else None
-        text = _passage(quote, cell.source)
-        return _fenced(text) if text and cell.cell_type == "code" else text
+        if (text := _passage(quote, cell.source)) is None:
+            return None
+        return _fenced(text) if cell.cell_type == "code" else re.sub(r"^\**[a-z]{2}", lambda at: at[0].title(), text)
 
     for quote in quotes:
         while cells and (part := find(quote, cells[0])) is None:

@@ -55,8 +55,7 @@ def test_every_control_brings_the_picture_that_the_explorer_draws(site, page, na
 
             address, alt = form.locator("img").evaluate("image => image.decode().then(() => [image.src, image.alt])")
             drawn = Image.open(io.BytesIO(view.explorer.png(**after)))
-            is_different = np.asarray(Image.open(file_at(address))) != drawn.convert("RGB")
-            assert is_different.mean() < 1e-3, after  # another number of threads can move an edge by a shade
+            assert np.array_equal(Image.open(file_at(address)), drawn.convert("RGB")), after
             assert alt.startswith(" ".join(drawn.info["Title"].split()).rstrip(".")) and view.explorer.alt in alt
 
 

@@ -61,7 +61,7 @@ class Course:
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     course = Course(tmp_path)
-    monkeypatch.setattr(copies, "files", lambda package: course.source)
+    monkeypatch.setattr(copies.sources, "FOLDER", course.source)
     course.publish("first")
     return course
 

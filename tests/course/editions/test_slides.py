@@ -24,6 +24,7 @@ def slide(**choice):
     ("quote", "part"),
     [
         ("Count…heads.", "Count the heads."),
+        ("the…heads.", "The heads."),
         ("Count", "Count the heads.\nThen stop."),
         ("= h…n", "$$\np = h / n\n$$"),
         ("h = 7", "```\nh = 7\n```"),
