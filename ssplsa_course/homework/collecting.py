@@ -129,6 +129,7 @@ def _read(upload: Upload, released: NotebookNode) -> NotebookNode:
         raise ValueError(f"is over {MOST_MEGABYTES} MB")
     try:
         copy = to_notebook_json(json.loads(upload.read()))
+        copy.update(nbformat=4, nbformat_minor=int(copy.nbformat_minor))  # as just read, and as nbgrader must read it
         nbformat.validate(restored(copy, released))
     except Exception:  # JSON of any shape may come
         raise ValueError("is damaged" if upload.path.suffix.lower() == ".ipynb" else "is not a notebook") from None

@@ -105,6 +105,16 @@ def test_what_cannot_be_marked_is_noted_and_not_filed(file, content, note):
     assert list(Path("submitted/ann/hw1").iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["\ufeff" + json.dumps(done()), json.dumps({**done(), "nbformat": "4", "nbformat_minor": 5.0})],
+    ids=["a byte-order mark", "the version respelled"],
+)
+def test_a_copy_that_another_program_saved_is_read(text):
+    assert collected({"ann.ipynb": text}) == {"ann": []}
+    assert texts(filed("ann")) == texts(done())
+
+
 def test_a_huge_file_is_not_read(monkeypatch):
     monkeypatch.setattr(collecting, "MOST_MEGABYTES", 0)
     assert collected({"ann.ipynb": done()}) == {"ann": ["ann.ipynb is over 0 MB"]}
