@@ -29,7 +29,9 @@ def fit(corpus: AnyCorpus, n_aspects: int, ratio: float, seed: int) -> Fit:
     """Everything that does not depend on λ."""
     task = make_task(corpus, ratio, seed)
     model = FakeLabelPLSA(n_aspects, random_state=seed)
-    supervised, *_ = model.iterate(task.X_train, task.y_train)
+    supervised = next(snapshots := model.iterate(task.X_train, task.y_train))
+    for _ in snapshots:  # not kept: fresh memory for each would slow the fit
+        pass
     label_given_doc = model.fold_in(task.X_test).astype(float) @ model.label_given_aspect_
     is_right = model.classes_[label_given_doc[:, :-1].argmax(axis=1)] == task.y_test
     accuracy = supervised.score(task.X_test, task.y_test)
