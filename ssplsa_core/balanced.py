@@ -35,7 +35,8 @@ def class_scales(class_given_doc: NDArray, prior: NDArray, firmness: float) -> N
     """A factor for each class that moves its mean share towards its prior: all the way at firmness 1."""
     scales = np.ones(len(prior))
     for _ in range(BALANCING_PASSES if len(class_given_doc) else 0):
-        shares = normalize(class_given_doc * scales).mean(axis=0)
+        # The mean row of normalize(class_given_doc * scales), without making that table.
+        shares = scales * ((1 / (class_given_doc @ scales)) @ class_given_doc) / len(class_given_doc)
         scales = (scales * prior / shares) ** firmness
     return scales
 
