@@ -24,6 +24,8 @@ class Runtime:
         places = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
         one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # two notebooks run at a time
         self.environment = os.environ | places | one_thread | {"IPYTHONDIR": str(home / "ipython"), "PYTHONPATH": ""}
+        # Jupyter looks for its subcommands on the PATH, where an activated environment would come first.
+        self.environment["PATH"] = f"{self.python.parent}{os.pathsep}{os.environ['PATH']}"
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # pip compiles nothing, so the first import must
         self.home, startup = home, home / "ipython/profile_default/startup"
         startup.mkdir(parents=True)
