@@ -60,6 +60,7 @@ PIXELS_WIDE = 880
 STYLE: dict[Any, Any] = {
     "font.size": 14,
     "axes.titlesize": 15,
+    "axes.titley": 1.0,  # where it would be put anyway, after measuring every tick
     "axes.labelsize": 14,
     "figure.titlesize": 16,
     "figure.titleweight": "bold",

@@ -10,7 +10,7 @@ from ssplsa_core.experiments.results import load_comparison, paired_difference
 from ssplsa_core.experiments.runs import MODELS
 from ssplsa_course.kit.controls import Choice, Slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, new_figure, plot_curves
+from ssplsa_course.kit.plotting import BLACK, fix_margins, new_figure, plot_curves
 from ssplsa_course.lessons.experiments.figures import log_axis
 
 CORPORA = ("reuters", "newsgroups", "webkb", "pc_vs_mac", "sentiment")
@@ -31,8 +31,9 @@ def draw_duel(corpus: str, average: str, first: str, second: str, n_seeds: int) 
     mean, low, high = 100 * np.transpose([paired_difference(scores[first, r], scores[second, r]) for r in ratios])
     verdicts = f"ahead at {sum(low > 0)} of {len(ratios)} ratios, and behind at {sum(high < 0)}"
     figure, (left, right) = new_figure(f"On {len(scores)} seeds, the first is {verdicts}", columns=2)
+    fix_margins(figure, left=0.1, right=0.975, wspace=0.35)
     plot_curves(left, ratios, {name: scores[name] for name in (first, second)}, f"{average}-F1, mean ± sd")
-    left.legend(loc="lower right")
+    left.legend(loc="lower right", fontsize=12, handlelength=1.2, borderaxespad=0)
     right.errorbar(ratios, mean, high - mean, fmt="D", color=BLACK, capsize=4, linewidth=1.5)
     right.axhline(0, color=BLACK, linewidth=1)
     right.set_ylabel("first − second, in points\n(mean and 95% interval)")
