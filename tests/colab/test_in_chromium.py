@@ -106,7 +106,8 @@ def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all):
     labeler.get_by_text("38 of 40 labeled").wait_for()
 
     review.locator("select").first.select_option("my answers")
-    review.get_by_text("1 to 2 of 2").wait_for()
+    for shown in ("1 to 2 of 2", "answer: food", "answer: gardening"):  # the heading comes before its rows
+        review.get_by_text(shown).wait_for()
     review.locator("select").nth(1).select_option("sport")
     review.get_by_role("button", name="Change").first.click()
     review.get_by_text("Saved as “sport”").wait_for()
