@@ -19,7 +19,7 @@ from ssplsa_core.em import working_dtype
 
 BLOCK_CELLS = 400_000  # documents × width × aspects: about the size of a core's cache
 MAX_PADDING = 0.06  # of BLOCK_CELLS: beyond it, a further block costs less than the zeros do
-COUNTS_PER_SHARD = 100_000
+COUNTS_PER_SHARD = 50_000
 MAX_SHARDS = 2  # each one costs a copy of P(w|α)
 
 Result = TypeVar("Result")
