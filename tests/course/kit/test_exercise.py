@@ -310,8 +310,9 @@ def test_a_teachers_own_slip_is_not_blamed_on_the_student():
         Exercise(halve, lambda: [("text",)], "").judge(halve)
 
 
-def test_the_page_for_teachers_runs_as_notebook_cells_and_prints_what_it_says(capsys, monkeypatch):
+def test_the_page_for_teachers_runs_as_notebook_cells_and_prints_what_it_says(capsys, monkeypatch, tmp_path):
     shown, names = [], {}
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("ssplsa_course.kit.exercise.display", lambda markdown: shown.append(markdown.data))
     page = (ROOT / "docs/writing-exercises.md").read_text(encoding="utf-8")
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
