@@ -63,6 +63,9 @@ ANSWERS = [
         LEFT_OUT_TESTS - {"leftout_prior"},
     ),
     Answer(
+        "always a smoothing of 1", "leftout", "smoothing = 1" + LEFT_OUT_BY_LOOP, LEFT_OUT_TESTS - {"leftout_prior"}
+    ),
+    Answer(
         "smooths the caller's bags",
         "leftout",
         "bags += smoothing" + LEFT_OUT_BY_LOOP.replace("bags + smoothing", "bags.copy()"),
@@ -79,6 +82,15 @@ ANSWERS = [
         LEFT_OUT_TESTS,
     ),
     Answer("the sd of the differences", "gap", GAP_BY_DIFFERENCES, set()),
+    Answer(
+        "a - b in place of a + b",
+        "gap",
+        """
+        gap = a_is_right.mean() - b_is_right.mean()
+        return gap, np.sqrt((gap - gap**2) / len(a_is_right))
+        """,
+        {"gap_visible", "gap_values", "gap_edges"},
+    ),
     Answer(
         "drops the sign",
         "gap",
