@@ -85,7 +85,7 @@ ANSWERS = [
         "forgets the mixture in the E step",
         "cautious",
         CAUTIOUS_BY_LOOP.replace("mixture * word", "word"),
-        {"cautious_steps"},
+        {"cautious_visible", "cautious_steps"},
     ),
     Answer(
         "the same prior for every aspect",
