@@ -94,7 +94,7 @@ ANSWERS = [
         "drops the segment that the budget cuts",
         "height",
         "return np.trapezoid(scores[n_queries <= budget], n_queries[n_queries <= budget]) / budget",
-        {"height_cut"},
+        {"height_visible", "height_cut"},
     ),
     Answer(
         "the mean of the points",
@@ -121,6 +121,14 @@ ANSWERS = [
         "heights",
         RACE.format(groups="task.y_oracle[pool]", rows="pool"),
         {"heights_committee"},
+    ),
+    Answer(
+        "gives the oracle positions in the pool, and is stopped",
+        "heights",
+        RACE.format(groups="mean.argmax(axis=1)", rows="np.arange(len(y))").replace(
+            "y[asked] = task.y_oracle[asked]", "ask_oracle(task, y, asked)"
+        ),
+        {"heights", "heights_baselines", "heights_committee"},
     ),
     Answer(
         "takes positions in the pool for rows",
