@@ -38,7 +38,7 @@ ANSWERS = [
         "weighs every company alike",
         "credit",
         "return [np.diff(scores, axis=i).mean() for i in range(scores.ndim)]",
-        {"credit_total", "credit_orders"},
+        {"credit_visible", "credit_total", "credit_orders"},
     ),
     Answer(
         "one order only",
@@ -76,7 +76,7 @@ ANSWERS = [
         over = budget * weights / weights.sum() > 1
         return np.where(over, 1, (budget - over.sum()) * weights / weights[~over].sum())
         """,
-        {"chances_cascade"},
+        {"chances_visible", "chances_cascade"},
     ),
     Answer(
         "a loop",
