@@ -60,6 +60,14 @@ ANSWERS = [
     Answer("a loop, in float32 and lists", "cosines", cosines_by_loop(), set()),
     Answer("keeps the document in", "cosines", cosines_by_loop(others="labels == k"), COSINES - {"cosines_others"}),
     Answer("assumes length 1", "cosines", cosines_by_loop(length="1"), {"cosines_visible", "cosines_others"}),
+    Answer(
+        "scales the vectors before the mean",
+        "cosines",
+        cosines_by_loop().replace(
+            "members.mean(axis=0)", "(members / np.linalg.norm(members, axis=1)[:, None]).mean(axis=0)"
+        ),
+        {"cosines_visible", "cosines_others"},
+    ),
     Answer("NaN for an empty class", "cosines", cosines_by_loop(empty="np.nan"), {"cosines_visible", "cosines_empty"}),
     Answer("adds the logarithm of β", "loss", loss_by_logarithms(), set()),
     Answer("β transposed", "loss", loss_by_logarithms(table="beta.T"), {"loss_visible", "loss_beta"}),
@@ -73,7 +81,7 @@ ANSWERS = [
         "leaves the logarithms",
         "loss",
         "return -np.log(np.sum(softmax(scores / temperature, axis=1) * beta[given], axis=1)).mean()",
-        {"loss_extreme"},
+        {"loss_visible", "loss_extreme"},
     ),
     Answer(
         "the library's log loss",
