@@ -51,7 +51,8 @@ def test_every_control_brings_the_picture_that_the_explorer_draws(site, page, na
             followed = [other for other in after if other != control and after[other] != before[other]]
             said = form.locator(".moved").inner_text()
             assert after[control] != before[control]
-            assert control == "corpus" or all(view.explorer.controls[other].label in said for other in followed)
+            if after.get("corpus") == before.get("corpus"):  # another corpus has other values at the same stops
+                assert all(view.explorer.controls[other].label in said for other in followed)
 
             address, alt = form.locator("img").evaluate("image => image.decode().then(() => [image.src, image.alt])")
             drawn = Image.open(io.BytesIO(view.explorer.png(**after)))
