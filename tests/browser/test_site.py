@@ -52,7 +52,7 @@ def test_every_control_brings_the_picture_that_the_explorer_draws(site, page, na
             said = form.locator(".moved").inner_text()
             assert after[control] != before[control]
             if after.get("corpus") == before.get("corpus"):  # another corpus has other values at the same stops
-                assert all(view.explorer.controls[other].label in said for other in followed)
+                assert all(f"is now {view.explorer.controls[other].text(after[other])}" in said for other in followed)
 
             address, alt = form.locator("img").evaluate("image => image.decode().then(() => [image.src, image.alt])")
             drawn = Image.open(io.BytesIO(view.explorer.png(**after)))
@@ -77,6 +77,8 @@ def test_a_lesson_has_its_figures_folds_and_links(site, page, name):
     with page.expect_download() as download:
         page.get_by_text("Download the notebook", exact=True).click()
     copy = nbformat.read(download.value.path(), as_version=4)
+    assert download.value.suggested_filename == f"{name}.ipynb"
+    assert copy == nbformat.read(site / "notebooks" / f"{name}.ipynb", as_version=4)
     assert len(copy.cells) == len(cells(name)) - len(cells(name, tag="guard"))
     if "SSPLSA_SITE" not in os.environ:
         in_colab = f"https://colab.research.google.com/github/OWNER/REPOSITORY/blob/main/colab/{name}.ipynb"
@@ -86,7 +88,7 @@ def test_a_lesson_has_its_figures_folds_and_links(site, page, name):
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_light_and_readable_on_a_laptop_and_in_the_dark_on_a_phone(site, page, name):
     assert visit(page, site / f"{name}.html") < 1_300_000  # which leaves room for the pictures fetched ahead
-    links = page.locator("article a[href]:not([href^=http])").evaluate_all("links => links.map(link => link.href)")
+    links = page.locator("article a[href]:not([href^=http], [href^=blob])").evaluate_all("links => links.map(link => link.href)")
     assert [link for link in links if not file_at(link).exists()] == []
     page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
     for width, scheme in (1280, "light"), (390, "dark"):
