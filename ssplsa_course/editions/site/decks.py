@@ -47,19 +47,20 @@ LOAD_MATHJAX = f'<script>MathJax = {json.dumps(MATHJAX)}</script><script src="..
 
 
 def deck(name: str, title: str, slides: list[Slide], gallery: Gallery) -> str:
-    sections = "\n".join(_section(slide, gallery) for slide in slides)
+    sections = "\n".join(_section(slide, title, gallery) for slide in slides)
     mathjax = LOAD_MATHJAX if 'class="math"' in sections else ""
     return PAGE.format(name=name, title=escape(title), slides=sections, mathjax=mathjax)
 
 
-def _section(slide: Slide, gallery: Gallery) -> str:
+def _section(slide: Slide, lesson: str, gallery: Gallery) -> str:
+    kind = escape(lesson) if slide.title == KINDS[slide.kind] else KINDS[slide.kind]
     options = "".join(f"<li>{inline_html(option)}</li>" for option in slide.vote)
     vote = [f'<ol class="vote">{options}</ol>'] if options else []
     shown = [_part(part, gallery) for part in slide.show]
     answers = [f'<div class="fragment answer">{_part(part, gallery)}</div>' for part in slide.answer]
     body = "\n".join([*vote, *shown, *answers] if slide.kind == "explorer" else [*shown, *vote, *answers])
     return (
-        f'<section><div class="sheet {slide.kind}-slide"><p class="kind">{KINDS[slide.kind]}</p>'
+        f'<section><div class="sheet {slide.kind}-slide"><p class="kind">{kind}</p>'
         f'<h2>{inline_html(slide.title)}</h2>\n<div class="body">{body}</div></div>\n'
         f'<aside class="notes">{to_html(_unlinked(slide.say))}</aside></section>'
     )

@@ -44,13 +44,13 @@ def explorer(view: View, gallery: Gallery, top: str) -> str:
     return (
         f'<form class="explorer" data-name="{view.name}" autocomplete="off" data-prevent-swipe>'
         f'<div class="settings">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
-        f"{for_scripts(table)}</form>"
+        f"{for_scripts('pictures', table)}</form>"
     )
 
 
-def for_scripts(data: object) -> str:
+def for_scripts(role: str, data: object) -> str:
     text = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
-    return f'<script type="application/json">{text}</script>'
+    return f'<script type="application/json" class="{role}">{text}</script>'
 
 
 def _input(name: str, control: Control, texts: list[str]) -> str:

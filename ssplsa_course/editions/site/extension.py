@@ -59,13 +59,15 @@ def adapt(app: Sphinx, document: str, source: list[str]) -> None:
         page = pages.as_page(name, nbformat.reads(source[0], as_version=4), _gallery(app), app.config.colab_folder)
         source[0] = nbformat.writes(page)
     elif document == "index":
+        notebooks, view = sources.notebooks(), _front_view()
         links = (
             f'<li><a href="slides/{name}.html">{sources.title_of(notebook)}</a></li>'
-            for name, notebook in sources.notebooks().items()
+            for name, notebook in notebooks.items()
         )
         front = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
-        front = front.replace("EXPLORER", pages.explorer_with_note(_front_view(), _gallery(app), ""))
-        source[0] = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
+        front = front.replace("EXPLORER", pages.explorer_with_note(view, _gallery(app), ""))
+        front = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
+        source[0] = f"{front}\n{pages.raw(pages.copy_to_download(notebooks[view.notebook]))}\n"
 
 
 def keep_bars(app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]) -> None:

@@ -54,11 +54,15 @@ def explorer_with_note(view: View, gallery: Gallery, top: str) -> str:
     return raw(f'{elements.explorer(view, gallery, top)}<p class="aside">{note}</p>')
 
 
+def copy_to_download(notebook: NotebookNode) -> str:
+    return elements.for_scripts("notebook", for_students(notebook))
+
+
 def _links(name: str, notebook: NotebookNode, colab: str) -> str:
     links = [_download(name, "Download the notebook", TOP), f'<a href="{TOP}slides/{name}.html">Slides</a>']
     if colab:
         links.insert(1, f'<a href="{escape(colab)}/{name}.ipynb">Open in Colab</a>')
-    return f'<p class="lesson-links">{" ".join(links)}{elements.for_scripts(for_students(notebook))}</p>'
+    return f'<p class="lesson-links">{" ".join(links)}</p>{copy_to_download(notebook)}'
 
 
 def _download(name: str, text: str, top: str) -> str:

@@ -18,7 +18,7 @@ const wide = "article :is(pre, div.math, .math-wrapper, .table, .table-wrapper)"
 for (const element of document.querySelectorAll(wide)) reachable.observe(element);
 
 // From file:// a browser would show a linked notebook as text, so the download comes from the page's own copy.
-const notebook = document.querySelector(".lesson-links script");
+const notebook = document.querySelector("script.notebook");
 if (notebook) {
   const copy = URL.createObjectURL(new Blob([notebook.textContent], { type: "application/x-ipynb+json" }));
   for (const link of document.querySelectorAll("article a[download][href$='.ipynb']")) {
