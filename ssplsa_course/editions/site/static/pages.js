@@ -25,3 +25,6 @@ if (notebook) {
     Object.assign(link, { download: link.pathname.split("/").pop(), href: copy });
   }
 }
+
+// Sphinx calls the sidebar's captions headings, and gives them no level.
+for (const caption of document.querySelectorAll("p.caption[role=heading]")) caption.ariaLevel = "2";
