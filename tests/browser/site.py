@@ -38,7 +38,7 @@ def file_at(address):
 
 
 def visit(page, file, suffix=""):
-    """Open a page, and wait for its formulas. Returns the bytes that it loaded."""
+    """Open a page, wait for its formulas, and scroll to its explorers. Returns the bytes that it loaded."""
     loaded, errors = set(), []
     listeners = {"request": lambda request: loaded.add(request.url), "pageerror": lambda error: errors.append(error)}
     for event, listener in listeners.items():
@@ -46,6 +46,9 @@ def visit(page, file, suffix=""):
     page.goto(file.as_uri() + suffix)
     page.wait_for_function(TYPESET)
     page.evaluate("document.fonts.ready")
+    for explorer in page.locator("article .explorer").all():  # which then fetches some pictures ahead
+        explorer.scroll_into_view_if_needed()
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     for event, listener in listeners.items():
         page.remove_listener(event, listener)
     assert not errors and page.locator("mjx-merror").count() == 0

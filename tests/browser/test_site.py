@@ -87,10 +87,8 @@ def test_a_lesson_has_its_figures_folds_and_links(site, page, name):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_light_and_readable_on_a_laptop_and_in_the_dark_on_a_phone(site, page, name):
-    assert visit(page, site / f"{name}.html") < 1_300_000  # which leaves room for the pictures fetched ahead
-    links = page.locator("article a[href]:not([href^=http], [href^=blob])").evaluate_all(
-        "links => links.map(link => link.href)"
-    )
+    assert visit(page, site / f"{name}.html") < 1_500_000
+    links = page.locator("article a[href]:not([href^=http])").evaluate_all("links => links.map(link => link.href)")
     assert [link for link in links if not file_at(link).exists()] == []
     page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
     for width, scheme in (1280, "light"), (390, "dark"):

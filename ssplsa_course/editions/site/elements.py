@@ -41,16 +41,12 @@ def explorer(view: View, gallery: Gallery, top: str) -> str:
     for name, own in stops.items():
         texts = {at[name]: controls[name].text(settings[name]) for settings, at in zip(offered, positions, strict=True)}
         inputs.append(_input(name, controls[name], [texts[stop] for stop in own]))
+    script = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     return (
         f'<form class="explorer" data-name="{view.name}" autocomplete="off" data-prevent-swipe>'
         f'<div class="settings">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
-        f"{for_scripts('pictures', table)}</form>"
+        f'<script type="application/json">{script}</script></form>'
     )
-
-
-def for_scripts(role: str, data: object) -> str:
-    text = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
-    return f'<script type="application/json" class="{role}">{text}</script>'
 
 
 def _input(name: str, control: Control, texts: list[str]) -> str:

@@ -50,7 +50,9 @@ def add_files(app: Sphinx) -> None:
     for name, notebook in notebooks.items():
         page = deck(name, sources.title_of(notebook), decks[name], gallery)
         (site / "slides" / f"{name}.html").write_text(page, encoding="utf-8")
-        nbformat.write(for_students(notebook), site / "notebooks" / f"{name}.ipynb")
+        copy, download = nbformat.writes(for_students(notebook)), site / "notebooks" / f"{name}.ipynb"
+        download.write_text(copy, encoding="utf-8")
+        download.with_suffix(".ipynb.js").write_text(f'saveNotebook("{download.name}", {copy});', encoding="utf-8")
 
 
 def adapt(app: Sphinx, document: str, source: list[str]) -> None:
@@ -59,15 +61,13 @@ def adapt(app: Sphinx, document: str, source: list[str]) -> None:
         page = pages.as_page(name, nbformat.reads(source[0], as_version=4), _gallery(app), app.config.colab_folder)
         source[0] = nbformat.writes(page)
     elif document == "index":
-        notebooks, view = sources.notebooks(), _front_view()
         links = (
             f'<li><a href="slides/{name}.html">{sources.title_of(notebook)}</a></li>'
-            for name, notebook in notebooks.items()
+            for name, notebook in sources.notebooks().items()
         )
         front = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
-        front = front.replace("EXPLORER", pages.explorer_with_note(view, _gallery(app), ""))
-        front = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
-        source[0] = f"{front}\n{pages.raw(pages.copy_to_download(notebooks[view.notebook]))}\n"
+        front = front.replace("EXPLORER", pages.explorer_with_note(_front_view(), _gallery(app), ""))
+        source[0] = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
 
 
 def keep_bars(app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]) -> None:

@@ -63,7 +63,9 @@ class Gallery:
     def still(self, png: bytes, alt: str) -> Picture:
         file = self.site / FOLDER / f"{_digest([png])}.webp"
         if not file.exists():
-            _save(png, file)
+            # A palette saves a third of the bytes, and looks the same.
+            image = Image.open(io.BytesIO(png)).convert("RGB")
+            _save(image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE), file)
         return self._described(file, alt)
 
     def figure(self, output: NotebookNode) -> Picture:
@@ -89,12 +91,12 @@ class Gallery:
 
 def _draw(batch: list[tuple[str, str, Settings, Path]]) -> int:
     for notebook, name, settings, file in batch:
-        _save(view_of(notebook, name).explorer.png(**settings), file)
+        _save(Image.open(io.BytesIO(view_of(notebook, name).explorer.png(**settings))), file)
     return len(batch)
 
 
-def _save(png: bytes, file: Path) -> None:
-    image, exif = Image.open(io.BytesIO(png)), Image.Exif()
+def _save(image: Image.Image, file: Path) -> None:
+    exif = Image.Exif()
     exif[ExifTags.Base.ImageDescription] = json.dumps(image.info.get("Title", ""))  # which must be ASCII
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_suffix(f".{os.getpid()}")

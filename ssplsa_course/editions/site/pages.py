@@ -11,7 +11,7 @@ from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.sources import explorer_in, has_tag, imported
-from ssplsa_course.editions.student import for_students, without_guards
+from ssplsa_course.editions.student import without_guards
 from ssplsa_course.editions.views import View, view_of
 from ssplsa_course.kit.controls import TextBox
 from ssplsa_course.kit.exercise import as_markdown
@@ -34,7 +34,7 @@ def as_page(name: str, notebook: NotebookNode, gallery: Gallery, colab: str) -> 
     page = without_guards(notebook)
     cells = [part for cell in page.cells for part in _adapted(name, cell, gallery)]
     title, _, opening = cells[0].source.partition("\n")
-    cells[0].source = f"{title}\n\n{raw(_links(name, notebook, colab))}\n{opening}"
+    cells[0].source = f"{title}\n\n{raw(_links(name, colab))}\n{opening}"
     page.cells = cells
     return page
 
@@ -54,15 +54,11 @@ def explorer_with_note(view: View, gallery: Gallery, top: str) -> str:
     return raw(f'{elements.explorer(view, gallery, top)}<p class="aside">{note}</p>')
 
 
-def copy_to_download(notebook: NotebookNode) -> str:
-    return elements.for_scripts("notebook", for_students(notebook))
-
-
-def _links(name: str, notebook: NotebookNode, colab: str) -> str:
+def _links(name: str, colab: str) -> str:
     links = [_download(name, "Download the notebook", TOP), f'<a href="{TOP}slides/{name}.html">Slides</a>']
     if colab:
         links.insert(1, f'<a href="{escape(colab)}/{name}.ipynb">Open in Colab</a>')
-    return f'<p class="lesson-links">{" ".join(links)}</p>{copy_to_download(notebook)}'
+    return f'<p class="lesson-links">{" ".join(links)}</p>'
 
 
 def _download(name: str, text: str, top: str) -> str:

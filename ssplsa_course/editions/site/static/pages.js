@@ -17,13 +17,17 @@ const reachable = new ResizeObserver((entries) => {
 const wide = "article :is(pre, div.math, .math-wrapper, .table, .table-wrapper)";
 for (const element of document.querySelectorAll(wide)) reachable.observe(element);
 
-// From file:// a browser would show a linked notebook as text, so the download comes from the page's own copy.
-const notebook = document.querySelector("script.notebook");
-if (notebook) {
-  const copy = URL.createObjectURL(new Blob([notebook.textContent], { type: "application/x-ipynb+json" }));
-  for (const link of document.querySelectorAll("article a[download][href$='.ipynb']")) {
-    Object.assign(link, { download: link.pathname.split("/").pop(), href: copy });
-  }
+// From file:// a browser shows a linked notebook as text, and fetches only scripts. So each notebook is a script too.
+function saveNotebook(name, notebook) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(notebook)], { type: "application/x-ipynb+json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+for (const link of document.querySelectorAll("a[download]")) {
+  link.addEventListener("click", (event) => {
+    if (link.protocol !== "file:") return;
+    event.preventDefault();
+    document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js` }));
+  });
 }
 
 // Sphinx calls the sidebar's captions headings, and gives them no level.
