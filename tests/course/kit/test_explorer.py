@@ -3,12 +3,14 @@ from itertools import combinations
 import ipywidgets
 import pytest
 from catalog import EXPLORERS
+from matplotlib.legend import Legend
 
 from ssplsa_course.kit import live
 from ssplsa_course.kit.controls import Choice, Slider
 from ssplsa_course.kit.explorer import STALE, Explorer, Panel
 from ssplsa_course.kit.plotted import series
-from ssplsa_course.kit.plotting import new_figure, to_png
+from ssplsa_course.kit.plotting import new_figure, styled, to_png
+from ssplsa_course.kit.rendering import DPI
 
 CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
 
@@ -50,9 +52,13 @@ def test_no_label_leaves_the_picture_or_reaches_the_next_panel_at_the_far_corner
         assert misplaced(explorer.draw(**explorer.settings(**positions), **extra)) == []
 
 
+@styled
 def misplaced(figure):
+    """Measured in the picture's own style and resolution, on which the ticks and the texts' sizes depend."""
+    figure.set_dpi(DPI)
     to_png(figure)
-    boxes = [part.get_tightbbox().padded(-1) for part in (*figure.axes, *figure.legends, *figure.texts)]
+    boxes = [axes.get_tightbbox(bbox_extra_artists=[*axes.texts, *axes.findobj(Legend)]) for axes in figure.axes]
+    boxes = [box.padded(-1) for box in (*boxes, *(part.get_tightbbox() for part in (*figure.legends, *figure.texts)))]
     outside = [box for box in boxes if figure.bbox.count_contains(box.corners()) < 4]
     return outside + [(one, other) for one, other in combinations(boxes, 2) if one.overlaps(other)]
 
