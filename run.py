@@ -65,7 +65,7 @@ def main(arguments):
             sys.exit("\nThe install was interrupted. Run this again to finish it.")
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for JupyterLab or pytest to answer
     if arguments[:1] == ["test"]:
-        # The slow tests fill both cores by themselves, and a browser must not be kept waiting.
+        # Some slow tests fill both cores by themselves, so with -m the caller chooses.
         workers = [] if "-m" in arguments else ["-n", "2", "--dist", "loadfile"]
         return subprocess.call([str(PYTHON), "-m", "pytest"] + workers + arguments[1:], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-m", "ssplsa_course.cli", "lab"] + arguments, cwd=ROOT)

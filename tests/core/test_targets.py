@@ -32,6 +32,7 @@ def test_micro_f1_with_defaults_and_one_label_in_a_hundred(corpus, method, floor
     assert run_grid(runs, webkb=WEBKB, progress=False)["micro_f1"].mean() >= floor
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "method",
     [
