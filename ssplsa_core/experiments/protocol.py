@@ -32,7 +32,7 @@ def cached_corpus(corpus: AnyCorpus, webkb: str | None = None) -> Corpus:
     if not isinstance(corpus, str | os.PathLike):
         raise TypeError(f"Give a corpus's name, a Corpus, or the path of a file, not a {type(corpus).__name__}.")
     if is_shipped(corpus):
-        return _shipped(corpus, webkb)
+        return _shipped(str(corpus), webkb)
     path = Path(corpus).expanduser()
     is_bare_word = isinstance(corpus, str) and corpus == path.stem
     if is_bare_word and not (corpus and path.exists()):

@@ -85,7 +85,7 @@ def check_method(run: Run) -> None:
 def perform(run: Run, webkb: str | None = None) -> list[Row]:
     """One row for a fit; for active learning, one at the start and one after each batch."""
     check_method(run)
-    corpus = two_view_corpus(run.corpus) if run.method in WITH_VECTORS else corpus_named(run.corpus, webkb)
+    corpus = two_view_corpus(str(run.corpus)) if run.method in WITH_VECTORS else corpus_named(run.corpus, webkb)
     task = make_task(corpus, run.ratio, run.seed)
     settings = json.loads(run.settings or "{}")
 
@@ -108,7 +108,7 @@ def perform(run: Run, webkb: str | None = None) -> list[Row]:
     rows = [row(learner.model.predict(task.X_test))]
     has_answer = task.y_oracle != UNLABELED
     for _ in range(run.n_batches):
-        ranked = learner.query(run.batch_size + np.count_nonzero(~has_answer))
+        ranked = learner.query(run.batch_size + int(np.count_nonzero(~has_answer)))
         asked = ranked[has_answer[ranked]][: run.batch_size]
         learner.teach(asked, task.y_oracle[asked])
         rows.append(row(learner.model.predict(task.X_test), rows[-1]["n_queries"] + len(asked)))

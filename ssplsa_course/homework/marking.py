@@ -84,7 +84,7 @@ def mark(name: str, handed_in: Path | None = None, n_jobs: int = -1) -> str:
         raise ValueError(f"{sheet} was edited, so it stays. Move it away, and run this again.") from None
     lines = [f"{row[0]}: {row[-1]}" for row in rows if row[-1]]
     lines.append(f"Students: {len(rows)}. Their marks are in {sheet}, and their feedback in feedback/.")
-    if waiting := sum(row[-2] or 0 for row in rows):
+    if waiting := sum(int(row[-2] or 0) for row in rows):
         lines.append(f"Written answers to mark in nbgrader's formgrader: {waiting}. Then run this again.")
     return "\n".join(lines)
 

@@ -25,7 +25,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", add_files, priority=600)  # after MyST-NB has made its settings
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))  # pages name pictures, which change
     app.connect("source-read", adapt)
-    app.connect("build-finished", lambda app, error: error or _gallery(app).drop_unused_stills())
+    app.connect("build-finished", lambda app, error: None if error else _gallery(app).drop_unused_stills())
     app.connect("autodoc-process-docstring", keep_bars)
     for name in ("explorer", "pages"):
         app.add_css_file(f"course/{name}.css", priority=900)

@@ -35,7 +35,8 @@ def fit(corpus: AnyCorpus, n_aspects: int, ratio: float, seed: int) -> Fit:
     label_given_doc = model.fold_in(task.X_test).astype(float) @ model.label_given_aspect_
     is_right = model.classes_[label_given_doc[:, :-1].argmax(axis=1)] == task.y_test
     accuracy = supervised.score(task.X_test, task.y_test)
-    return Fit(model.class_given_aspect_.sum(axis=1), label_given_doc, is_right, accuracy, np.mean(task.y_oracle >= 0))
+    known_share = float(np.mean(task.y_oracle >= 0))
+    return Fit(model.class_given_aspect_.sum(axis=1), label_given_doc, is_right, accuracy, known_share)
 
 
 def confidence(label_given_doc: NDArray, fake_weight: float) -> NDArray:
