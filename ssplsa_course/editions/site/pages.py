@@ -26,6 +26,7 @@ REWORDED = {
     ),
     r"(?s)## Stopping and coming back.*(?=\*\*Next)": "",
     r"Before the room fills.*?and take a vote": "For a projector, open the slides. Take a vote",
+    r" Choose the settings and press \*\*Run\*\*.*": "",
     r"Type a text and press Enter;": "Choose an example text;",
 }
 
