@@ -12,8 +12,9 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("SSPLSA_REQUIRE_BROWSER") else pytest.skip)(reason)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
+    """For one file at a time: Playwright holds the thread's event loop, which other tests need."""
     names = (os.environ.get("SSPLSA_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
@@ -26,7 +27,7 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def lab_server(chromium, tmp_path_factory):
     with launched(chromium, tmp_path_factory.mktemp("lab")) as lab:
         yield lab
