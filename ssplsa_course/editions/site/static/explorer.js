@@ -27,8 +27,16 @@ for (const form of document.querySelectorAll("form.explorer")) {
       input.nextElementSibling.textContent = picture.texts[i];
     });
   };
-  const fetchAhead = (some) => {
-    for (const picture of some) picture.copy ??= Object.assign(new Image(), { fetchPriority: "low", src: picture.src });
+  // One at a time, so that the picture that the reader asks for never waits behind the others.
+  let wanted;
+  const fetchAhead = async (some) => {
+    wanted = some;
+    for (const picture of some.filter((other) => !other.copy)) {
+      if (wanted !== some) return;
+      await new Promise((done) => {
+        picture.copy = Object.assign(new Image(), { onload: done, onerror: done, src: picture.src });
+      });
+    }
   };
 
   inputs.forEach((input, i) => {
