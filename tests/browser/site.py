@@ -46,9 +46,12 @@ def visit(page, file, suffix=""):
     page.goto(file.as_uri() + suffix)
     page.wait_for_function(TYPESET)
     page.evaluate("document.fonts.ready")
-    for explorer in page.locator("article .explorer").all():  # which then fetches some pictures ahead
+    for explorer in page.locator("article .explorer").all():
         explorer.scroll_into_view_if_needed()
-        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        counted = None
+        while counted != len(loaded):  # it fetches some pictures ahead, one after another
+            counted = len(loaded)
+            page.wait_for_timeout(200)
     for event, listener in listeners.items():
         page.remove_listener(event, listener)
     assert not errors and page.locator("mjx-merror").count() == 0
