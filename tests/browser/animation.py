@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 MOVES = [("ratio", "ArrowRight", 5), ("ratio", "ArrowLeft", 7), ("ratio", "ArrowRight", 2)]
 MOVES += [("n_aspects", "ArrowRight", 2), ("n_aspects", "ArrowLeft", 2)]
 
 if __name__ == "__main__":
+    from playwright.sync_api import sync_playwright  # pytest imports this file, with or without the dev extra
+
     frames = []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
