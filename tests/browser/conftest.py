@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from browser.lab import launched
 from browser.site import built_from_a_wheel
+from filelock import FileLock
 
 
 def unavailable(reason):
@@ -46,7 +47,14 @@ def site(tmp_path_factory):
         return Path(os.environ["SSPLSA_SITE"]).resolve()
     if not find_spec("sphinx_revealjs"):
         unavailable("The site extra is missing.")
-    return built_from_a_wheel(tmp_path_factory.mktemp("site"))
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "wheel-site"
+    with FileLock(folder.with_suffix(".lock")):  # the workers share one build
+        if not (built := folder.with_suffix(".built")).exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            built_from_a_wheel(folder)
+            built.touch()
+    return folder / "site"
 
 
 @pytest.fixture

@@ -29,7 +29,6 @@ def built_from_a_wheel(folder):
     complaints = python("-m", "ssplsa_course.cli", "site", "site", "--quick", "--colab", COLAB)
     assert b"WARNING" not in complaints and b"ERROR" not in complaints, complaints
     assert sorted(path.name for path in folder.iterdir()) == ["installed", "site"]
-    return folder / "site"
 
 
 def file_at(address):

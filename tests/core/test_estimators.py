@@ -35,6 +35,7 @@ def assert_distributions(rows):
     assert_allclose(rows.sum(axis=1), 1, rtol=1e-5)
 
 
+@pytest.mark.slow
 @each(MODELS)
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_own_checks(model):
@@ -182,6 +183,7 @@ def run_python(code, **environment):
     return subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment, text=True)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_result_on_more_cores():
     code = """
 import hashlib, os, threadpoolctl

@@ -42,6 +42,7 @@ def test_the_kernel_equals_the_definition(dtype, rtol, smoothing):
     assert_allclose(kernel.fold_in(documents, start[0], 5), em.fold_in(documents, start[0], 5), rtol=rtol, atol=1e-11)
 
 
+@pytest.mark.slow
 @each([*MODELS, PLSA(16, smoothing=0, random_state=0)])
 def test_no_model_computes_with_subnormal_floats(model):
     task = make_task("reuters", 0.01, 0)

@@ -74,6 +74,7 @@ def test_with_no_labels_the_start_and_the_prediction_follow_the_formulas():
     assert_allclose(start.predict_proba(X), guesses_by_hand(start, n, v)[1], atol=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_own_checks():
     known = {"check_classifiers_classes": "It uses -1 as a class, and here -1 means unlabeled."}

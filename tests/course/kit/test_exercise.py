@@ -69,6 +69,7 @@ ODD_ATTEMPTS = [
 ]
 
 
+@pytest.mark.slow
 @every_exercise
 def test_no_odd_attempt_passes_or_makes_the_check_raise(exercise):
     for attempt in ODD_ATTEMPTS:

@@ -15,6 +15,7 @@ from ssplsa_course.kit.rendering import DPI
 CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "control"), CONTROLS)
 def test_a_control_changes_the_plotted_data_between_its_two_ends(name, control):
     explorer = EXPLORERS[name]
