@@ -13,6 +13,7 @@ from ssplsa_core.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, sum_by
 
 RELABEL_STEPS = 5  # of folding-in
+TIE = 1e-5  # probabilities this close are equal, but for float32's rounding
 
 
 class MislabelingPLSA(AspectClassifier):
@@ -35,7 +36,7 @@ class MislabelingPLSA(AspectClassifier):
         β[k,h] = P(ỹ=k | y=h); each column sums to 1. EM drives it to the identity, so it is no
         estimate of the error rates.
     imperfect_labels_ : ndarray of shape (unlabeled documents,)
-        ỹ, in the order of the unlabeled rows.
+        ỹ, in the order of the unlabeled rows. A tie between classes goes to the first.
     class_given_aspect_ : ndarray of shape (aspects, classes)
         The fixed P(y|α) if hard, P̃(y|α) if soft.
 
@@ -88,7 +89,9 @@ class MislabelingPLSA(AspectClassifier):
     def _guess(self, documents: Documents, unlabeled: NDArray, n_steps: int) -> NDArray:
         # Not from the training P(α|x): that already contains ỹ, and would hand it straight back.
         from_words = fold_in(documents, self.word_given_aspect_, n_steps)[unlabeled]
-        guesses = (from_words @ self.class_given_aspect_).argmax(axis=1)
+        chances = from_words @ self.class_given_aspect_
+        # A tie goes to the first class. Left to rounding, it would send EM another way on another processor.
+        guesses = (chances >= chances.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
         self.imperfect_labels_ = self.classes_[guesses]
         return guesses
 

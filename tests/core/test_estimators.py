@@ -18,8 +18,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
-from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
-from ssplsa_core.splits import k_fold
+from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier, load_corpus
+from ssplsa_core.splits import hide_labels, k_fold
 
 X, Y, TRUTH = small_problem()
 NAMES = np.array(["ant", "bee", "cat"], dtype=object)
@@ -80,6 +80,18 @@ def test_every_layout_of_the_counts_gives_the_same_result(model):
 def test_only_float64_is_computed_in_float64(model, dtype):
     result = output(model.fit(X.astype(dtype), Y), X.astype(dtype))
     assert result.dtype == (np.float64 if dtype is np.float64 else np.float32)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounding_does_not_break_a_tie_between_guesses(seed):
+    # With one short text a class, many documents are tied.
+    snippets = load_corpus("snippets")
+    y = hide_labels(snippets.labels, 0, random_state=seed)
+    single, double = (
+        MislabelingPLSA(random_state=seed).fit(snippets.counts.astype(dtype), y) for dtype in (np.float32, np.float64)
+    )
+    assert_array_equal(single.imperfect_labels_, double.imperfect_labels_)
+    assert_allclose(single.word_given_aspect_, double.word_given_aspect_, atol=1e-5)
 
 
 @each(MODELS)
