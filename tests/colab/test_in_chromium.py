@@ -61,10 +61,10 @@ def run_all(chromium, server, request):
         name = f"{request.node.name}.ipynb"
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, Path(server["notebook_dir"]) / name)
-        page.goto(f"{server['url']}notebooks/{name}?token={server['token']}")
-        page.wait_for_function(
-            "window.Jupyter?.notebook?.kernel?.widget_manager && Jupyter.notebook.kernel.info_reply.status"
-        )
+        # A new page asks the kernel which widgets it has, and redraws their cells, which loses a widget just shown.
+        # It logs this warning as it asks, so a cell that is run afterwards queues behind the question.
+        with page.expect_console_message(lambda message: "fetching individual model state" in message.text):
+            page.goto(f"{server['url']}notebooks/{name}?token={server['token']}")
         page.evaluate("Jupyter.notebook.execute_all_cells()")
         page.wait_for_function("Jupyter.notebook.get_cells().every(cell => cell.input_prompt_number !== '*')")
         assert page.locator(".output_error").all_inner_texts() == []
