@@ -96,6 +96,8 @@ def test_the_oracle_takes_an_answer(run_all):
 
 
 def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all):
+    from playwright.sync_api import expect
+
     page = run_all(new_notebook(cells=[new_code_cell(LABELING), new_code_cell("review_labels(answers)")]))
     labeler, review = page.locator(".ssplsa-labeler"), page.locator(".ssplsa-review")
     labeler.get_by_role("button", name="food").click()
@@ -111,4 +113,4 @@ def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all):
     review.locator("select").nth(1).select_option("sport")
     review.get_by_role("button", name="Change").first.click()
     review.get_by_text("Saved as “sport”").wait_for()
-    assert review.get_by_text("answer: sport").count() == 1
+    expect(review.get_by_text("answer: sport")).to_have_count(1, timeout=30_000)
