@@ -1,5 +1,6 @@
 """JupyterLab, set up for the course. Nothing here outlasts the launch, or changes the user's own settings."""
 
+import asyncio
 import json
 import os
 import tempfile
@@ -7,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
+SECONDS_TO_FINISH_SAVING = 5
 HOW_TO_STOP = """
 Your work is saved every few seconds. To stop, choose File > Shut Down, or press Ctrl+C twice here.
 To come back, type the same command again. In your lesson, click the cell where you stopped,
@@ -103,6 +105,19 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
         server = LabApp.initialize_server([*arguments, *options])
         server.io_loop.add_callback(print, f"JupyterLab is running at {server.public_url}\n{HOW_TO_STOP}", flush=True)
         server.start()
+        # Jupyter stops even in the middle of an autosave, whose file is then empty and whose thread never ends.
+        # The runner goes on with it, and then cancels what is left, which puts the previous save back.
+        with asyncio.Runner(loop_factory=lambda: server.io_loop.asyncio_loop) as runner:
+            runner.run(_finish_saving())
+
+
+async def _finish_saving() -> None:
+    from anyio import move_on_after, to_thread
+
+    with move_on_after(SECONDS_TO_FINISH_SAVING):
+        await asyncio.sleep(0.1)  # for a save that has yet to reach its thread
+        while to_thread.current_default_thread_limiter().borrowed_tokens:
+            await asyncio.sleep(0.1)
 
 
 def _add_to_jupyters_search_paths(layer: Path) -> None:

@@ -2,10 +2,13 @@
 
 import json
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 
+import nbformat
 import pytest
 from browser.lab import CURRENT, launched
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 pytestmark = pytest.mark.slow
 
@@ -23,6 +26,24 @@ def draw(n):
 
 Explorer(draw, "A power of x.", n=Slider("n", range(1, 5)))
 """.strip()
+# Jupyter's configuration. The user chooses File > Shut Down while a slow disk is busy with a save.
+STOPPED_WHILE_SAVING = """
+import time
+
+import nbformat
+from jupyter_server.serverapp import ServerApp
+
+import ssplsa_course.launch
+
+ssplsa_course.launch.SECONDS_TO_FINISH_SAVING = {patience}
+
+def write_slowly(*arguments, write=nbformat.write, **options):
+    ServerApp.instance().stop()
+    time.sleep(3)
+    write(*arguments, **options)
+
+nbformat.write = write_slowly
+"""
 OPACITY = "e => { let o = 1; for (; e; e = e.parentElement) o *= getComputedStyle(e).opacity; return o }"
 
 
@@ -55,6 +76,18 @@ def test_a_first_launch_opens_lesson_0_and_saves_unasked_whatever_the_users_conf
         lab.close()
     assert "To stop" in (tmp_path / "log").read_text()
     assert not list(configuration.rglob("*.jupyterlab-settings")) and not (configuration / "labconfig").exists()
+
+
+@pytest.mark.parametrize(("patience", "kept"), [(20, "my_answer"), (0, "Start here")])
+def test_stopping_during_an_autosave_keeps_it_or_the_one_before_and_frees_the_terminal(patience, kept, tmp_path):
+    (tmp_path / "CONFIG").mkdir()
+    (tmp_path / "CONFIG/jupyter_server_config.py").write_text(STOPPED_WHILE_SAVING.format(patience=patience))
+    save = json.dumps({"type": "notebook", "content": new_notebook(cells=[new_code_cell("my_answer")])})
+    with launched(None, tmp_path) as lab, closing(HTTPConnection(lab.address.removeprefix("http://"))) as connection:
+        connection.request("PUT", f"/api/contents/00_start_here.ipynb?token={lab.token}", save)
+        assert lab.server.wait(30) == 0
+    assert kept in nbformat.read(lab.folder / "00_start_here.ipynb", as_version=4).cells[0].source
+    assert "Traceback" not in (tmp_path / "log").read_text()
 
 
 def test_run_all_leaves_the_reader_in_place(lab, expect):
