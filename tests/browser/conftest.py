@@ -28,6 +28,14 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture
+def expect(chromium):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    return expect
+
+
 @pytest.fixture(scope="module")
 def lab_server(chromium, tmp_path_factory):
     with launched(chromium, tmp_path_factory.mktemp("lab")) as lab:

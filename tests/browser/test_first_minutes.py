@@ -47,14 +47,6 @@ nbformat.write = write_slowly
 OPACITY = "e => { let o = 1; for (; e; e = e.parentElement) o *= getComputedStyle(e).opacity; return o }"
 
 
-@pytest.fixture
-def expect(chromium):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
-    return expect
-
-
 def test_a_first_launch_opens_lesson_0_and_saves_unasked_whatever_the_users_configuration(chromium, expect, tmp_path):
     (configuration := tmp_path / "CONFIG").mkdir()
     elsewhere = {"root_dir": str(configuration), "preferred_dir": str(configuration), "default_url": "/lab"}

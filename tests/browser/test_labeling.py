@@ -21,9 +21,7 @@ label_training_set(answers, MislabelingPLSA(), batch_size=2)
 """
 
 
-def test_answers_appear_as_typed_and_outlive_the_kernel(lab):
-    from playwright.sync_api import expect
-
+def test_answers_appear_as_typed_and_outlive_the_kernel(lab, expect):
     with (lab.folder / "marked_up.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [(f"{MARKUP} document {n} about topic{n % 3}", "" if n else CLASS) for n in range(20)]
         csv.writer(file).writerows([("text", "label"), *rows])
@@ -36,10 +34,10 @@ def test_answers_appear_as_typed_and_outlive_the_kernel(lab):
     def press(name, n_labeled, click_count=1):
         page.wait_for_timeout(1000 * GLANCE + 100)
         widget.get_by_role("button", name=name, exact=True).click(click_count=click_count, delay=60)
-        expect(widget).to_contain_text(f"{n_labeled} of 20 labeled", timeout=30_000)
+        expect(widget).to_contain_text(f"{n_labeled} of 20 labeled")
 
     assert lab.run_all() == []
-    expect(document).to_contain_text(MARKUP, timeout=30_000)
+    expect(document).to_contain_text(MARKUP)
     press(CLASS, 2, click_count=2)
     widget.get_by_placeholder("name of a new class").press_sequentially("Ελλάδα")
     press("Add class and label", 3)
@@ -53,7 +51,7 @@ def test_answers_appear_as_typed_and_outlive_the_kernel(lab):
     lab.command("notebook:clear-all-cell-outputs")
     lab.restart_kernel()
     assert lab.run_all() == [] and lab.cells()[0]["execution_count"] == 1
-    expect(widget).to_contain_text("4 of 20 labeled", timeout=30_000)
+    expect(widget).to_contain_text("4 of 20 labeled")
     press("Ελλάδα", 5)
     assert (lab.folder / "marked_up.csv").read_bytes() == data
 
@@ -70,9 +68,7 @@ label_test_set(answers)
 """
 
 
-def test_two_labelers_share_a_file_and_settle_their_disagreements(lab):
-    from playwright.sync_api import expect
-
+def test_two_labelers_share_a_file_and_settle_their_disagreements(lab, expect):
     texts = [f"{MARKUP} document {n} about topic{n % 3}" for n in range(30)]
     (lab.folder / "team.csv").write_text("\n".join(["text", *texts]), encoding="utf-8")
     pages, seen = {}, {"A": [], "B": []}
@@ -92,7 +88,7 @@ def test_two_labelers_share_a_file_and_settle_their_disagreements(lab):
                 else:
                     (box := page.get_by_placeholder("name of a new class")).press_sequentially("music")
                     box.press("Enter")
-                expect(document).not_to_have_text(text, timeout=30_000)
+                expect(document).not_to_have_text(text)
     both = set(seen["A"]) & set(seen["B"])
     assert len({*seen["A"], *seen["B"]}) == 10 and 0 < len(both) < 10
     answers = Answers(lab.folder / "team.csv", read_corpus(lab.folder / "team.csv"))
@@ -106,9 +102,9 @@ def test_two_labelers_share_a_file_and_settle_their_disagreements(lab):
     lab.page.locator(".jp-mod-active .cm-content").fill("review_labels(answers)")
     lab.command("notebook:run-cell")
     review = lab.page.locator(".ssplsa-review")
-    expect(review).to_contain_text(f"Disagreements to settle: {len(both)}", timeout=30_000)
+    expect(review).to_contain_text(f"Disagreements to settle: {len(both)}")
     review.locator("select").nth(1).select_option("music")
     review.get_by_role("button", name="Settle").first.click()
-    expect(review).to_contain_text("Saved as “music”")
+    expect(review).to_contain_text("Saved as “music”", timeout=5_000)
     assert len(answers.disagreements()) == len(both) - 1 and review.locator("mjx-container, script").count() == 0
     lab.keep_screenshot("review")

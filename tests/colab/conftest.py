@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from browser.conftest import chromium  # noqa: F401
+from browser.conftest import chromium, expect  # noqa: F401
 from catalog import ROOT
 from colab.runtime import Runtime, errors
 from nbformat.v4 import new_notebook

@@ -95,9 +95,7 @@ def test_the_oracle_takes_an_answer(run_all):
     assert game.get_by_text("Question 2 of").is_visible() and game.locator("img.widget-image").screenshot() != before
 
 
-def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all):
-    from playwright.sync_api import expect
-
+def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all, expect):
     page = run_all(new_notebook(cells=[new_code_cell(LABELING), new_code_cell("review_labels(answers)")]))
     labeler, review = page.locator(".ssplsa-labeler"), page.locator(".ssplsa-review")
     labeler.get_by_role("button", name="food").click()
@@ -113,4 +111,4 @@ def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all):
     review.locator("select").nth(1).select_option("sport")
     review.get_by_role("button", name="Change").first.click()
     review.get_by_text("Saved as “sport”").wait_for()
-    expect(review.get_by_text("answer: sport")).to_have_count(1, timeout=30_000)
+    expect(review.get_by_text("answer: sport")).to_have_count(1)
