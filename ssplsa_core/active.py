@@ -16,7 +16,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
 from sklearn.base import BaseEstimator, clone
 
-from ssplsa_core.checks import adapter, check_number
+from ssplsa_core import any_classifier
+from ssplsa_core.checks import check_number
 from ssplsa_core.labels import as_labels, encode, is_labeled, labeled_accuracy, one_hot
 
 __all__ = ["ActiveLearner", "Round", "class_entropy", "random", "top_two_margin", "uses_votes", "vote_entropy"]
@@ -115,10 +116,10 @@ class ActiveLearner:
         strategy: str | Strategy | None = None,
         random_state: int | None = None,
     ) -> None:
-        self._template = adapter.seeded_copy(model, random_state)
-        self._can_vote = hasattr(adapter.last_step(model), "iterate")
+        self._template = any_classifier.seeded_copy(model, random_state)
+        self._can_vote = hasattr(any_classifier.last_step(model), "iterate")
         self.strategy = ("vote_entropy" if self._can_vote else "top_two_margin") if strategy is None else strategy
-        self.X, labels = adapter.as_rows(model, X), as_labels(y).copy()
+        self.X, labels = any_classifier.as_rows(model, X), as_labels(y).copy()
         if len(labels) != self.X.shape[0]:
             raise ValueError(f"X has {self.X.shape[0]} documents but y has {len(labels)} labels. Give one each.")
         self._tie_break = np.random.default_rng(random_state).permutation(len(labels))
@@ -153,12 +154,12 @@ class ActiveLearner:
         pool = self.pool
         scores = self._scores(pool) if self._is_fitted and len(pool) else np.zeros(len(pool))
         ranked = pool[np.lexsort((self._tie_break[pool], -scores))]
-        seen = {b"", *(adapter.content(self._features, row) for row in np.flatnonzero(is_labeled(self.y)))}
+        seen = {b"", *(any_classifier.content(self._features, row) for row in np.flatnonzero(is_labeled(self.y)))}
         batch: list[np.intp] = []
         for row in ranked:
             if len(batch) == n:
                 break
-            if (content := adapter.content(self._features, row)) not in seen:
+            if (content := any_classifier.content(self._features, row)) not in seen:
                 seen.add(content)
                 batch.append(row)
         return np.r_[np.array(batch, np.intp), ranked[~np.isin(ranked, batch)]][:n]
@@ -216,22 +217,22 @@ class ActiveLearner:
         classes, codes = encode(y)
         model, features, votes = clone(self._template), self.X, None
         if len(classes) > 1:
-            last = adapter.last_step(model)
+            last = any_classifier.last_step(model)
             if hasattr(last, "settings_for_queries"):
                 last.set_params(**last.settings_for_queries(classes.tolist(), codes[unbiased]))
-            features = adapter.fit_transformers(model, self.X, classes, codes)
+            features = any_classifier.fit_transformers(model, self.X, classes, codes)
             if _needs_votes(self.strategy):
                 guesses = [snapshot.predict_proba(features).argmax(1) for snapshot in last.iterate(features, y)]
                 voters = guesses[1:] or guesses  # the start is no iteration
                 votes = np.sum([one_hot(guess, len(last.classes_)) for guess in voters], axis=0)
             else:
-                adapter.fit_last(last, features, classes, codes)
+                any_classifier.fit_last(last, features, classes, codes)
         self.model, self.y, self._unbiased, self._votes, self._is_fitted = model, y, unbiased, votes, len(classes) > 1
-        self._features = features if features is self.X else adapter.as_rows(last, features)
+        self._features = features if features is self.X else any_classifier.as_rows(last, features)
 
     def _scores(self, pool: NDArray) -> NDArray:
         if not _needs_votes(self.strategy):
-            evidence = self.model.predict_proba(adapter.take(self.X, pool))
+            evidence = self.model.predict_proba(any_classifier.take(self.X, pool))
         else:
             if self._votes is None:  # the strategy was assigned after the last fit
                 self._refit(self.y, self._unbiased)

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, hstack
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize as unit_length
 
-from ssplsa_core.blocks import Documents, thread_pools
 from ssplsa_core.checks import by_name, check_prior
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.em import normalize
-from ssplsa_core.kernel import flush, fold_in
+from ssplsa_core.fast.blocks import Documents, thread_pools
+from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
+from ssplsa_core.logistic import Logistic
 
 DOCUMENT_LENGTH = 8
 START_ITERATIONS = 2
@@ -149,7 +149,7 @@ class BalancedPLSA(AspectClassifier):
         if len(set(codes)) == len(self.classes_):  # in TwoViewPLSA, a class may have no label
             features = self._head_features(counts, self._fold_leveled(counts), *views)
             with thread_pools().limit(limits=1):  # on so small a problem, threads only wait for each other
-                self.head_ = LogisticRegression(**self._head_settings, max_iter=1000).fit(features, codes)
+                self.head_ = Logistic(**self._head_settings).fit(features, codes)
 
     def _fold_leveled(self, counts: csr_array) -> NDArray:
         return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_, FOLDING_STEPS)

@@ -12,10 +12,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ssplsa_core.blocks import Documents
 from ssplsa_core.checks import check_counts, check_number
 from ssplsa_core.em import Step
-from ssplsa_core.kernel import em_step
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import em_step
 from ssplsa_core.labels import labeled_accuracy
 
 
@@ -43,16 +43,22 @@ class EMModel(BaseEstimator):
         `X` holds word counts, a row a document, sparse or dense. In `y`, -1, None or NaN means unlabeled.
         A fit that is refused or interrupted leaves the model as it was.
         """
+        return self._fit(X, y)
+
+    def iterate(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[Self]:
+        """Fit as `fit` does, yielding a usable snapshot of the model at the start and after each iteration."""
+        return self._snapshots(X, y)
+
+    def _fit(self, X: ArrayLike, y: ArrayLike | None, **further_input: ArrayLike | None) -> Self:
         with self._all_or_nothing():
-            for _ in self._iterations(X, y):
+            for _ in self._iterations(X, y, **further_input):
                 pass
             self._finish()
         return self
 
-    def iterate(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[Self]:
-        """Fit as `fit` does, yielding a usable snapshot of the model at the start and after each iteration."""
+    def _snapshots(self, X: ArrayLike, y: ArrayLike | None, **further_input: ArrayLike | None) -> Iterator[Self]:
         with self._all_or_nothing():
-            for _ in self._iterations(X, y):
+            for _ in self._iterations(X, y, **further_input):
                 self._finish()
                 yield copy(self)
 
@@ -65,11 +71,11 @@ class EMModel(BaseEstimator):
             self.__dict__ = before
             raise
 
-    def _iterations(self, X: ArrayLike, y: ArrayLike | None) -> Iterator[None]:
+    def _iterations(self, X: ArrayLike, y: ArrayLike | None, **further_input: ArrayLike | None) -> Iterator[None]:
         check_number("max_iter", self.max_iter, 0, whole=True)
         check_number("tol", self.tol, 0)
         check_number("smoothing", self.smoothing, 0)
-        steps = self._steps(self._check_input(X, fitting=True), y)
+        steps = self._steps(self._check_input(X, fitting=True), y, **further_input)
         next(steps)
         self.n_iter_ = 0
         self.log_likelihood_history_, self.objective_history_ = np.empty(0), np.empty(0)

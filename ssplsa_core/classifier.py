@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from ssplsa_core.base import EMClassifier
-from ssplsa_core.blocks import Documents
 from ssplsa_core.checks import check_aspects, check_labels
 from ssplsa_core.em import normalize
-from ssplsa_core.kernel import flush, fold_in
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
 from ssplsa_core.plsa import random_start
 
@@ -48,7 +48,8 @@ class AspectClassifier(EMClassifier):
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
         """P(y|x): a row a document, a column for each of `classes_`."""
-        return flush(self._class_given_doc(mixtures := self.fold_in(X)), mixtures.dtype)
+        mixtures = self.fold_in(X)
+        return flush(self._class_given_doc(mixtures), mixtures.dtype)
 
     def settings_for_queries(self, classes: list, fair_codes: NDArray) -> dict:
         """`ActiveLearner`'s hook: what to set before a refit. `fair_codes` are the labels that no strategy chose."""

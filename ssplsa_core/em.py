@@ -8,7 +8,7 @@
 need only the ratio R = n/s, and that only where n is not zero.
 
 An array `a_given_b` has one row for each b, and each row sums to 1. `documents` is a sparse table of
-counts, a row a document. The models run `kernel.py`, which gives the same numbers sooner.
+counts, a row a document. The models run `fast/kernel.py`, which gives the same numbers sooner.
 """
 
 from typing import NamedTuple
@@ -79,4 +79,4 @@ def working_dtype(counts: sparray | NDArray) -> type[np.floating]:
 
 
 def _fractional(documents: sparray) -> coo_array:
-    return coo_array(documents.tocoo(), dtype=working_dtype(documents))
+    return coo_array(documents, dtype=working_dtype(documents))

@@ -21,8 +21,20 @@ from sklearn.utils.multiclass import unique_labels
 
 from ssplsa_core.checks import check_number, check_probabilities
 
-__all__ = ["accuracy", "confusion_matrix", "f1", "precision", "recall", "cohen_kappa"]
-__all__ += ["log_loss", "reliability", "calibration_error", "accuracy_by_coverage", "roc_curve", "roc_auc"]
+__all__ = [
+    "accuracy",
+    "accuracy_by_coverage",
+    "calibration_error",
+    "cohen_kappa",
+    "confusion_matrix",
+    "f1",
+    "log_loss",
+    "precision",
+    "recall",
+    "reliability",
+    "roc_auc",
+    "roc_curve",
+]
 
 Score = Any  # an array with one score a class, or one float if averaged
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from ssplsa_core.blocks import Documents
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.em import FLOOR, PREDICT_STEPS, normalize
-from ssplsa_core.kernel import flush, fold_in
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, sum_by
 
 RELABEL_STEPS = 5  # of folding-in

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.checks import check_labels
 from ssplsa_core.em import FLOOR, normalize
-from ssplsa_core.kernel import negligible
+from ssplsa_core.fast.kernel import negligible
 from ssplsa_core.labels import UNLABELED, one_hot
 
 

@@ -9,10 +9,10 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 
 from ssplsa_core.base import EMModel
-from ssplsa_core.blocks import Documents
 from ssplsa_core.checks import MAX_ASPECTS, check_number
 from ssplsa_core.em import normalize
-from ssplsa_core.kernel import fold_in
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import fold_in
 
 
 def random_start(documents: Documents, n_aspects: int, random_state: int | None) -> tuple[NDArray, NDArray]:

@@ -6,20 +6,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.special import softmax
+from sklearn.preprocessing import normalize as unit_length
 
 from ssplsa_core.balanced import FOLDING_STEPS, BalancedPLSA, class_scales, level_counts
-from ssplsa_core.blocks import Documents
 from ssplsa_core.checks import check_number
-from ssplsa_core.corpora.views import VECTOR_SIZE, centered, check_classes, check_table, split_views, vectors_by_class
+from ssplsa_core.checks.two_view import check_classes, check_table, split_views, vectors_by_class
 from ssplsa_core.em import normalize
-from ssplsa_core.kernel import flush, fold_in
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
 from ssplsa_core.plsa import random_start
 
+VECTOR_SIZE = 384  # of all-MiniLM-L6-v2
 START_SHARPNESS, WORD_POWER, VECTOR_WEIGHT = 8, 7, 80
 EVEN_LENGTH = 40  # the distinct words at which a document is half way from short to long
 LABEL_WEIGHT = 50  # in a class's mean vector, a label counts as this many guesses
 POOLED_SHARE = 0.3  # of the covariance; the rest is spherical
+
+
+def centered(vectors: NDArray, center: NDArray | float) -> NDArray:
+    """The direction of each vector from `center`, at length 1. What all the texts share tells no classes apart."""
+    return unit_length(vectors - center, copy=False)
 
 
 def firmness_from(codes: NDArray, n_classes: int) -> float:

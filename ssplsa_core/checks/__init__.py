@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_array, validate_data
 
 from ssplsa_core.em import working_dtype
 from ssplsa_core.labels import HOW_TO_MARK, as_labels, encode
@@ -21,13 +21,14 @@ def check_counts(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> csr_ar
     """A sparse copy of the counts: float64 if they came so, otherwise float32."""
     if isinstance(X, list | tuple | np.ndarray) and np.ndim(X[:1]) == 1 and len(X) and isinstance(X[0], str):
         raise ValueError("X holds texts, not word counts. Count them with corpus.count or CountVectorizer.")
-    try:
-        X = validate_data(model, X, reset=fitting, accept_sparse="csr", ensure_all_finite=False)
-    except ValueError as error:
-        if "is expecting" not in str(error):
-            raise
-        raise ValueError(f"{error} Count new texts over the training vocabulary: corpus.count(texts).") from None
-    counts = csr_array(X, dtype=working_dtype(X), copy=True)
+    table = check_array(X, accept_sparse="csr", ensure_all_finite=False, estimator=model, input_name="X")
+    if not fitting and table.shape[1] != model.n_features_in_:
+        raise ValueError(
+            f"X has {table.shape[1]} features, but {type(model).__name__} is expecting {model.n_features_in_} features "
+            "as input. Count new texts over the training vocabulary: corpus.count(texts)."
+        )
+    validate_data(model, X, reset=fitting, skip_check_array=True)  # notes or compares the columns' names
+    counts = csr_array(table, dtype=working_dtype(table), copy=True)
     counts.sum_duplicates()
     counts.eliminate_zeros()
     if not np.isfinite(counts.data).all():
@@ -54,6 +55,14 @@ def check_labels(y: ArrayLike | None, n_docs: int) -> tuple[NDArray, NDArray[np.
             f"Note that {HOW_TO_MARK}: recode classes -1 and 1 as 0 and 1."
         )
     return classes, codes
+
+
+def check_trusted(trusted: ArrayLike | None, n_docs: int) -> NDArray[np.bool_]:
+    """Whether each document's label is certain. By default none is."""
+    mask = np.zeros(n_docs, bool) if trusted is None else np.asarray(trusted)
+    if mask.shape != (n_docs,) or mask.dtype != bool:
+        raise ValueError(f"trusted must hold True or False for each of the {n_docs} documents.")
+    return mask
 
 
 def check_number(name: str, value: object, low: float, high: float = np.inf, *, whole: bool = False) -> None:

@@ -1,7 +1,7 @@
 """Where documents come from: the shipped corpora, a sampler, and your own files."""
 
 from ssplsa_core.corpora.corpus import Corpus
-from ssplsa_core.corpora.reading import read_corpus
+from ssplsa_core.corpora.reading.read import read_corpus
 from ssplsa_core.corpora.sampler import sample_corpus
 from ssplsa_core.corpora.shipped import load_corpus
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
-from ssplsa_core.corpora.source import Options
+from ssplsa_core.corpora.reading.table import Options
 from ssplsa_core.corpora.words import fold, split_words
 from ssplsa_core.labels import UNLABELED
 

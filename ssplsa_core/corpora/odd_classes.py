@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 
 from ssplsa_core.corpora.names import class_key
-from ssplsa_core.corpora.source import quoted, some
-
-__all__: list[str] = []
+from ssplsa_core.corpora.wording import quoted, some
 
 MOST_COMPARED = 100  # beyond that many classes, only those with one rough key look alike
 

@@ -1,28 +1,12 @@
-"""The input of `TwoViewPLSA`: counts and vectors side by side in one table, and a vector for each class."""
+"""The two views of a document, its word counts and its sentence vector, side by side in one table."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, hstack
-from sklearn.base import BaseEstimator
-from sklearn.preprocessing import normalize as unit_length
-from sklearn.utils.validation import validate_data
 
-from ssplsa_core.checks import check_counts, check_labels, check_number
 from ssplsa_core.corpora.corpus import Corpus
-from ssplsa_core.em import working_dtype
-from ssplsa_core.labels import UNLABELED, as_labels, encode, is_labeled
-
-LAYOUT = (
-    "X must be join_views(counts, vectors): counts over the training vocabulary, from corpus.count or "
-    "CountVectorizer, and then vector_size={} columns of vectors. Set vector_size to vectors.shape[1]."
-)
-VECTOR_SIZE = 384  # of all-MiniLM-L6-v2
-MAX_VECTOR_SIZE = 4096  # the covariance has the square of it
-FEW_COLUMNS = 8  # so few are no encoder's vectors, and may well look like counts
 
 
 def join_views(counts: ArrayLike, vectors: ArrayLike) -> csr_array:
@@ -40,87 +24,3 @@ def join_views(counts: ArrayLike, vectors: ArrayLike) -> csr_array:
 def with_vectors(corpus: Corpus, vectors: ArrayLike) -> Corpus:
     """The corpus with `join_views(counts, vectors)` for its counts, for `make_task` and `export_predictions`."""
     return replace(corpus, counts=join_views(corpus.counts, vectors))
-
-
-def centered(vectors: NDArray, center: NDArray | float) -> NDArray:
-    """The direction of each vector from `center`, at length 1. What all the texts share tells no classes apart."""
-    return unit_length(vectors - center, copy=False)
-
-
-def check_table(model: BaseEstimator, X: ArrayLike, vector_size: int, *, fitting: bool) -> csr_array:
-    """X as a sparse table, not copied if it is one already."""
-    check_number("vector_size", vector_size, 1, MAX_VECTOR_SIZE, whole=True)
-    fewest = vector_size + 1 if fitting else 1
-    try:
-        X = validate_data(
-            model, X, reset=fitting, accept_sparse="csr", ensure_all_finite=False, ensure_min_features=fewest
-        )
-    except ValueError as error:
-        raise ValueError(f"{error}\n{LAYOUT.format(vector_size)}") from None
-    return csr_array(X, dtype=working_dtype(X))
-
-
-def split_views(X: csr_array, vector_size: int, *, fitting: bool) -> tuple[csr_array, NDArray]:
-    """Copies of the counts and of the vectors."""
-    try:
-        counts = check_counts(BaseEstimator(), X[:, :-vector_size], fitting=True)
-    except ValueError as error:
-        raise ValueError(f"{error}\n{LAYOUT.format(vector_size)}") from None
-    vectors = X[:, -vector_size:].toarray()
-    lowest, highest = vectors.min(axis=0), vectors.max(axis=0)
-    if not np.isfinite([lowest, highest]).all():
-        row = np.isfinite(vectors).all(axis=1).argmin()
-        raise ValueError(f"The vector in row {row} contains NaN or infinity. Encode its text again, or drop the row.")
-    if fitting and vector_size > FEW_COLUMNS and np.any((lowest == 0) & (highest >= 1)):
-        raise ValueError(
-            f"Some of the last {vector_size} columns look like word counts. If they are vectors, subtract their mean."
-            f"\n{LAYOUT.format(vector_size)}"
-        )
-    return counts, vectors
-
-
-def check_classes(
-    y: ArrayLike | None, n_docs: int, class_vectors: Mapping | ArrayLike | None, vector_size: int
-) -> tuple[NDArray, NDArray[np.intp], NDArray]:
-    """The sorted classes, each document's position among them or -1, and each class's vector: zeros if none."""
-    if class_vectors is None:
-        try:
-            classes, codes = check_labels(y, n_docs)
-        except ValueError as error:
-            if y is not None and is_labeled(y).any():
-                raise
-            raise ValueError(f"{error} To fit with no labels, give class_vectors.") from None
-        return classes, codes, np.zeros((len(classes), vector_size))
-    labels = np.full(n_docs, UNLABELED) if y is None else as_labels(y)
-    if len(labels) != n_docs:
-        raise ValueError(f"X has {n_docs} documents but y has {len(labels)} labels. Give one each, or y=None.")
-    seen, codes = encode(labels)
-    named = vectors_by_class(class_vectors, seen.tolist())
-    classes = encode(list(named))[0]
-    if len(classes) < max(len(named), 2):
-        raise ValueError(f"class_vectors names {list(named)}. Give two classes or more, and call none -1 or None.")
-    for name, vector in named.items():
-        if vector.shape != (vector_size,) or vector.dtype.kind not in "fiu" or not np.isfinite(vector).all():
-            raise ValueError(
-                f"class_vectors must give {name!r} a vector of vector_size={vector_size} numbers, none NaN. "
-                "Encode its description with the model that encoded the documents."
-            )
-    positions = np.array([*map(classes.tolist().index, seen.tolist()), UNLABELED])
-    return classes, positions[codes], np.array([named[name] for name in classes.tolist()], float)
-
-
-def vectors_by_class(given: Mapping | ArrayLike, labeled_classes: list) -> dict:
-    """`class_vectors` as a dict that covers every labeled class. Bare rows belong to the classes 0, 1, 2 and so on."""
-    if isinstance(given, pd.DataFrame):
-        pairs = list(zip(given.index, given.to_numpy(), strict=True))
-    elif isinstance(given, Mapping | pd.Series):
-        pairs = list(given.items())
-    else:
-        pairs = list(enumerate(given if isinstance(given, list) else np.atleast_2d(given)))
-    named = {name: np.asarray(vector) for name, vector in pairs}
-    if missing := [name for name in labeled_classes if name not in named]:
-        raise ValueError(
-            f"The class {missing[0]!r} has labels but no vector: class_vectors covers {list(named)}. "
-            "Pass dict(zip(classes, encode_texts(descriptions))), with every class in it."
-        )
-    return named

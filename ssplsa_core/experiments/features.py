@@ -1,99 +1,90 @@
 """What a peer sees in place of the counts. None of it reads a label, so one split's features serve all its runs."""
 
-from collections.abc import Callable, Hashable
-from functools import partial
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize as unit_length
 
-from ssplsa_core.corpora.views import VECTOR_SIZE, centered, join_views
-from ssplsa_core.experiments.protocol import Task
+from ssplsa_core.corpora import Corpus
+from ssplsa_core.corpora.views import join_views
+from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.two_view import VECTOR_SIZE, centered
 
-SMALLEST_SVD = 100  # fewer dimensions are its first columns
-FEWEST_NEIGHBORS = 50  # fewer neighbors are the first of these
-
-_last_split: list[tuple[list[NDArray], dict]] = []
-
-
-def counts(task: Task, seed: int) -> Task:
-    return task
+SVD_SIZE = 100  # fewer dimensions are its first columns
+MOST_NEIGHBORS = 50  # fewer neighbors are the first of these
 
 
-def tf_idf(task: Task, seed: int) -> Task:
-    train, test = _once_a_split(task, "tf-idf", lambda: _weighted(task.X_train, task.X_test))
-    return task._replace(X_train=train, X_test=test)
+class Parts(NamedTuple):
+    """A table for the training documents, and one for the test documents."""
+
+    train: Any
+    test: Any
 
 
-def vectors(task: Task, seed: int) -> Task:
-    """From a task with both views, the sentence vectors: centered and at length 1, as `TwoViewPLSA` has them."""
+class Features:
+    """One split's documents in every form. The SVD and the neighbors are most of a peer's time, so they are kept."""
 
-    def cut_out() -> list:
-        parts = [X[:, -VECTOR_SIZE:].toarray() for X in (task.X_train, task.X_test)]
-        return [centered(part, parts[0].mean(axis=0)) for part in parts]
+    def __init__(self, counts: Parts, seed: int) -> None:
+        self.counts = counts
+        self.seed = seed
+        self._neighbors: dict[tuple[str, int], Parts] = {}
 
-    train, test = _once_a_split(task, "vectors", cut_out)
-    return task._replace(X_train=train, X_test=test)
+    def named(self, name: str) -> Parts:
+        """The form called "counts", "tf-idf", "vectors", "tf-idf and vectors", or "LSA" with a size, as "LSA 50"."""
+        match name.split():
+            case ["counts"]:
+                return self.counts
+            case ["tf-idf"]:
+                return self._tf_idf
+            case ["vectors"]:
+                return self._vectors
+            case ["tf-idf", "and", "vectors"]:
+                return self._tf_idf_and_vectors
+            case ["LSA", size] if size.isdigit() and int(size) <= SVD_SIZE:
+                return Parts(*(unit_length(part[:, : int(size)]) for part in self._svd))
+        raise ValueError(f"No features are called {name!r}. LSA has at most {SVD_SIZE} dimensions.")
 
+    def neighbors(self, name: str, n_neighbors: int) -> Parts:
+        """The nearest training documents of each document, in the form called `name`."""
+        size = min(max(n_neighbors, MOST_NEIGHBORS), self.counts.train.shape[0])
+        if (name, size) not in self._neighbors:
+            parts = self.named(name)
+            index = NearestNeighbors(n_neighbors=size).fit(parts.train)
+            self._neighbors[name, size] = Parts(*(index.kneighbors(part, return_distance=False) for part in parts))
+        return Parts(*(part[:, :n_neighbors] for part in self._neighbors[name, size]))
 
-def tf_idf_and_vectors(task: Task, seed: int) -> Task:
-    def join() -> list:
-        words, seen = _weighted(task.X_train[:, :-VECTOR_SIZE], task.X_test[:, :-VECTOR_SIZE]), vectors(task, seed)
-        return list(map(join_views, words, (seen.X_train, seen.X_test)))
+    @cached_property
+    def _tf_idf(self) -> Parts:
+        return _weighted(self.counts)
 
-    train, test = _once_a_split(task, "tf-idf and vectors", join)
-    return task._replace(X_train=train, X_test=test)
+    @cached_property
+    def _svd(self) -> Parts:
+        svd = TruncatedSVD(min(SVD_SIZE, *self.counts.train.shape), random_state=self.seed)
+        return Parts(svd.fit_transform(self._tf_idf.train), svd.transform(self._tf_idf.test))
 
+    @cached_property
+    def _vectors(self) -> Parts:
+        """The last columns of a corpus with both views: centered and at length 1, as `TwoViewPLSA` has them."""
+        train, test = (part[:, -VECTOR_SIZE:].toarray() for part in self.counts)
+        center = train.mean(axis=0)
+        return Parts(centered(train, center), centered(test, center))
 
-def lsa(task: Task, seed: int, dimensions: int) -> Task:
-    size = min(max(dimensions, SMALLEST_SVD), *task.X_train.shape)
-
-    def project() -> tuple:
-        weighted, svd = tf_idf(task, seed), TruncatedSVD(size, random_state=seed)
-        return svd.fit_transform(weighted.X_train), svd.transform(weighted.X_test)
-
-    train, test = (unit_length(part[:, :dimensions]) for part in _once_a_split(task, ("SVD", size, seed), project))
-    return task._replace(X_train=train, X_test=test)
-
-
-FEATURES: dict[str, Callable[[Task, int], Task]] = {
-    "counts": counts,
-    "tf-idf": tf_idf,
-    "vectors": vectors,
-    "tf-idf and vectors": tf_idf_and_vectors,
-    **{f"LSA {size}": partial(lsa, dimensions=size) for size in (25, 50, 100, 200)},
-}
-
-
-def neighbors(task: Task, seed: int, features: str, n_neighbors: int) -> list[NDArray]:
-    """The nearest training documents of each training document, and of each test document."""
-    size = min(max(n_neighbors, FEWEST_NEIGHBORS), len(task.y_train))
-
-    def find() -> tuple:
-        seen = FEATURES[features](task, seed)
-        index = NearestNeighbors(n_neighbors=size).fit(seen.X_train)
-        return tuple(index.kneighbors(part, return_distance=False) for part in (seen.X_train, seen.X_test))
-
-    return [part[:, :n_neighbors] for part in _once_a_split(task, ("neighbors", features, size, seed), find)]
-
-
-def _weighted(train: csr_array, test: csr_array) -> tuple:
-    weighting = TfidfTransformer(sublinear_tf=True).fit(train)
-    return weighting.transform(train), weighting.transform(test)
+    @cached_property
+    def _tf_idf_and_vectors(self) -> Parts:
+        words = _weighted(Parts(*(part[:, :-VECTOR_SIZE] for part in self.counts)))
+        return Parts(*map(join_views, words, self._vectors))
 
 
-def _once_a_split(task: Task, name: Hashable, compute: Callable[[], Any]) -> Any:
-    """Keep what was computed until another split comes. The SVD and the neighbors are most of a peer's time."""
-    split = [part for X in (task.X_train, task.X_test) for part in (np.array(X.shape), X.indptr, X.indices, X.data)]
-    known = next((known for last, known in _last_split if all(map(np.array_equal, split, last))), None)
-    if known is None:
-        known = {}
-        _last_split[:] = [(split, known)]
-    if name not in known:
-        known[name] = compute()
-    return known[name]
+@lru_cache(maxsize=1)
+def features_of(corpus: Corpus, seed: int) -> Features:
+    """Those of `make_task`'s split, which is the same for every labeled ratio."""
+    task = make_task(corpus, 1, seed)
+    return Features(Parts(task.X_train, task.X_test), seed)
+
+
+def _weighted(counts: Parts) -> Parts:
+    weighting = TfidfTransformer(sublinear_tf=True).fit(counts.train)
+    return Parts(*map(weighting.transform, counts))

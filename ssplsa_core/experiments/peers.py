@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, clone
-from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.linear_model import SGDClassifier
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 from sklearn.svm import LinearSVC
 
-from ssplsa_core.experiments.features import FEATURES, neighbors
-from ssplsa_core.experiments.protocol import Task
+from ssplsa_core.experiments.features import Features
 from ssplsa_core.labels import UNLABELED
+from ssplsa_core.logistic import Logistic
 from ssplsa_core.naive_bayes import NaiveBayesEM
 
 
 class Peer(NamedTuple):
-    """An estimator, and the name of its `FEATURES`. Called with a task and a seed, it predicts the test documents."""
+    """An estimator, and the name of the features that it is fitted to."""
 
     model: BaseEstimator
     features: str
@@ -27,16 +27,17 @@ class Peer(NamedTuple):
         """The same peer on other features, or with other parameters, named as `set_params` names them."""
         return self._replace(model=clone(self.model).set_params(**parameters), features=features or self.features)
 
-    def __call__(self, task: Task, seed: int) -> NDArray:
-        seeds = {name: seed for name in self.model.get_params() if name.endswith("random_state")}
+    def predict(self, split: Features, y_train: NDArray) -> NDArray:
+        """Fit a copy to the split's training documents, and predict its test documents."""
+        seeds = {name: split.seed for name in self.model.get_params() if name.endswith("random_state")}
         model = clone(self.model).set_params(**seeds)
         if isinstance(model, LabelSpreading) and model.kernel == "knn":
-            model.set_params(kernel=_KnownNeighbors(*neighbors(task, seed, self.features, model.n_neighbors)))
-        seen = FEATURES[self.features](task, seed)
-        rows = task.y_train != UNLABELED if self.labeled_only else slice(None)
-        model.fit(seen.X_train[rows], task.y_train[rows])
+            model.set_params(kernel=_KnownNeighbors(*split.neighbors(self.features, model.n_neighbors)))
+        train, test = split.named(self.features)
+        rows = y_train != UNLABELED if self.labeled_only else slice(None)
+        model.fit(train[rows], y_train[rows])
         with np.errstate(invalid="ignore"):  # label spreading divides 0 by 0 where no label reached a neighbor
-            return model.predict(seen.X_test)
+            return model.predict(test)
 
 
 # Untuned, as in the experiment "ratio", which has a column for each of these names. search.py tunes them.
@@ -45,9 +46,7 @@ PEERS = {
     "naive Bayes with EM": Peer(NaiveBayesEM(smoothing=0.1), "counts"),
     "linear SVM": Peer(LinearSVC(class_weight="balanced"), "tf-idf", labeled_only=True),
     "self-training": Peer(SelfTrainingClassifier(SGDClassifier(loss="log_loss", alpha=1e-5)), "tf-idf"),
-    "LSA + logistic": Peer(
-        LogisticRegression(C=10, class_weight="balanced", max_iter=1000), "LSA 100", labeled_only=True
-    ),
+    "LSA + logistic": Peer(Logistic(C=10, class_weight="balanced"), "LSA 100", labeled_only=True),
     "LSA + label spreading": Peer(LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "LSA 100"),
 }
 

@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 
 from ssplsa_core.corpora import Corpus, load_corpus, read_corpus
 from ssplsa_core.corpora.shipped import NAMES
-from ssplsa_core.corpora.source import quoted, some
 from ssplsa_core.corpora.vectors import load_vectors
 from ssplsa_core.corpora.views import with_vectors
+from ssplsa_core.corpora.wording import quoted, some
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.splits import hide_labels, hold_out
 

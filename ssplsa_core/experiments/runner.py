@@ -4,18 +4,16 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.metadata import version
-from importlib.resources import files as package_files
 from pathlib import Path
 
 import joblib
 import pandas as pd
 from tqdm import tqdm
 
-import ssplsa_core
 from ssplsa_core.corpora import Corpus
+from ssplsa_core.experiments.fingerprint import fingerprint
 from ssplsa_core.experiments.protocol import AnyCorpus, class_sizes, corpus_name, is_shipped
-from ssplsa_core.experiments.runs import Row, Run, check_method, corpus_named, perform
+from ssplsa_core.experiments.runs import ResultRow, Run, check_method, corpus_named, perform
 
 
 def run_grid(
@@ -29,7 +27,7 @@ def run_grid(
     """The rows of all `runs`, in order, through whichever joblib backend is active.
 
     A run's corpus is a name, a `Corpus` or a path. Finished runs are kept in `jobs_folder`, if given, and reused
-    while their settings, their corpus, the algorithms' code and the libraries' versions stay the same.
+    while their settings, their corpus, the package's code and the libraries' versions stay the same.
     """
     corpora = {given: corpus_named(given, webkb) for given in dict.fromkeys(run.corpus for run in runs)}
     for corpus in corpora.values():
@@ -54,7 +52,7 @@ def run_grid(
     return pd.DataFrame(table).astype({"n_aspects": "Int64"})
 
 
-def _with_rows(job: int, run: Run, webkb: str | None) -> tuple[int, list[Row]]:
+def _with_rows(job: int, run: Run, webkb: str | None) -> tuple[int, list[ResultRow]]:
     return job, perform(run, webkb)
 
 
@@ -63,30 +61,19 @@ def _distinct_names(corpora: Mapping[AnyCorpus, Corpus]) -> dict[AnyCorpus, str]
     names, namesakes = {}, defaultdict[str, dict[str, int]](dict)
     for given, corpus in corpora.items():
         numbers = namesakes[name := corpus_name(given)]
-        number = numbers.setdefault(_data_fingerprint(corpus), len(numbers) + 1)
+        number = numbers.setdefault(_content_hash(corpus), len(numbers) + 1)
         names[given] = name if number == 1 else f"{name} ({number})"
     return names
 
 
 def _job_files(runs: Sequence[Run], corpora: Mapping[AnyCorpus, Corpus], folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    code, data = _code_fingerprint(), {given: _data_fingerprint(corpus) for given, corpus in corpora.items()}
-    return [folder / f"{joblib.hash(repr((run._replace(corpus=data[run.corpus]), code)))}.json" for run in runs]
+    data = {given: _content_hash(corpus) for given, corpus in corpora.items()}
+    return [
+        folder / f"{joblib.hash(repr((run._replace(corpus=data[run.corpus]), fingerprint())))}.json" for run in runs
+    ]
 
 
-def _data_fingerprint(corpus: Corpus) -> str:
+def _content_hash(corpus: Corpus) -> str:
     counts = corpus.counts
     return joblib.hash((counts.shape, counts.data, counts.indices, counts.indptr, corpus.labels))
-
-
-def _code_fingerprint() -> str:
-    package = Path(ssplsa_core.__file__).parent
-    scoring = ("features", "peers", "protocol", "runs", "vector_peers")
-    sources = [
-        *package.glob("*.py"),
-        *package.glob("checks/*.py"),
-        *(package / "experiments" / f"{name}.py" for name in scoring),
-    ]
-    sources += [package / "corpora" / "views.py", Path(str(package_files("ssplsa_core.data") / "vectors.npz"))]
-    libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn")]
-    return joblib.hash(([source.read_bytes() for source in sorted(sources)], libraries))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ssplsa_core import ActiveLearner, BalancedPLSA, Corpus, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.corpora.vectors import ENCODED, load_class_vectors
+from ssplsa_core.experiments.features import features_of
 from ssplsa_core.experiments.peers import PEERS
 from ssplsa_core.experiments.protocol import AnyCorpus, Task, cached_corpus, corpus_name, make_task, two_view_corpus
 from ssplsa_core.experiments.vector_peers import VECTOR_PEERS, nearest_description
@@ -38,7 +39,7 @@ WITH_VECTORS = (TWO_VIEWS, *VECTOR_PEERS, *WITHOUT_LABELS)
 PC_AND_MAC = ("comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware")
 NAMING_COLUMNS = ("experiment", "corpus", "method", "ratio", "seed", "n_aspects", "strategy")
 
-Row = dict[str, Any]
+ResultRow = dict[str, Any]
 
 
 class Run(NamedTuple):
@@ -82,14 +83,14 @@ def check_method(run: Run) -> None:
         )
 
 
-def perform(run: Run, webkb: str | None = None) -> list[Row]:
+def perform(run: Run, webkb: str | None = None) -> list[ResultRow]:
     """One row for a fit; for active learning, one at the start and one after each batch."""
     check_method(run)
     corpus = two_view_corpus(str(run.corpus)) if run.method in WITH_VECTORS else corpus_named(run.corpus, webkb)
     task = make_task(corpus, run.ratio, run.seed)
     settings = json.loads(run.settings or "{}")
 
-    def row(predicted: NDArray, n_queries: int = 0) -> Row:
+    def row(predicted: NDArray, n_queries: int = 0) -> ResultRow:
         names = {name: getattr(run, name) for name in NAMING_COLUMNS} | {"corpus": corpus_name(run.corpus)}
         n_labeled = int(np.count_nonzero(task.y_train != UNLABELED)) + n_queries
         scores = {f"{average}_f1": round(f1(task.y_test, predicted, average), 4) for average in ("micro", "macro")}
@@ -99,7 +100,7 @@ def perform(run: Run, webkb: str | None = None) -> list[Row]:
     if run.method in WITHOUT_LABELS:
         return [row(_from_descriptions(task, run)) | {"n_labeled": 0}]
     if peer := (PEERS | VECTOR_PEERS).get(run.method):
-        return [row(peer.with_settings(**settings)(task, run.seed))]
+        return [row(peer.with_settings(**settings).predict(features_of(corpus, run.seed), task.y_train))]
     make_model = TwoViewPLSA if run.method == TWO_VIEWS else MODELS[run.method]
     model = make_model(run.n_aspects, random_state=run.seed).set_params(**settings)
     if run.strategy is None:
@@ -119,7 +120,7 @@ def _from_descriptions(task: Task, run: Run) -> NDArray:
     """Predictions from no label at all. The true shares are the one thing read from the oracle."""
     class_vectors = load_class_vectors(str(run.corpus))
     if run.method == NEAREST:
-        return nearest_description(task, class_vectors)
+        return nearest_description(features_of(two_view_corpus(str(run.corpus)), run.seed), class_vectors)
     shares = np.bincount(task.y_oracle) if run.method == TRUE_SHARES else None
     model = TwoViewPLSA(class_vectors=class_vectors, class_prior=shares, random_state=run.seed)
     return model.fit(task.X_train).predict(task.X_test)

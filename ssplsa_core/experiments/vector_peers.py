@@ -6,15 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import VarianceThreshold
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.pipeline import Pipeline
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
-from ssplsa_core.corpora.views import centered
-from ssplsa_core.experiments.features import vectors
+from ssplsa_core.experiments.features import Features
 from ssplsa_core.experiments.peers import Peer
-from ssplsa_core.experiments.protocol import Task
+from ssplsa_core.logistic import Logistic
+from ssplsa_core.two_view import centered
 
 
 class Centroids(BaseEstimator):
@@ -32,7 +31,7 @@ class Centroids(BaseEstimator):
         return self.classes_[pairwise_distances_argmin(X, self.means_, metric=self.metric)]
 
 
-_LOGISTIC = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+_LOGISTIC = Logistic(C=10, class_weight="balanced")
 # A word that no labeled document has gets no weight anyway, and leaving it out saves most of the time.
 _ON_SEEN_WORDS = Pipeline([("seen", VarianceThreshold()), ("logistic", _LOGISTIC)])
 
@@ -45,7 +44,7 @@ VECTOR_PEERS = {
 }
 
 
-def nearest_description(task: Task, class_vectors: NDArray) -> NDArray:
+def nearest_description(split: Features, class_vectors: NDArray) -> NDArray:
     """For each test document, the class whose description has the highest cosine with it, both centered."""
     names = centered(class_vectors, class_vectors.mean(axis=0))
-    return (vectors(task, seed=0).X_test @ names.T).argmax(axis=1)
+    return (split.named("vectors").test @ names.T).argmax(axis=1)

@@ -50,7 +50,7 @@ Google Drive, and works in its folder `few_labels`. Put your own texts in that f
 If you would rather not, set `USE_DRIVE = False`. Cells below then download your labels. Next time, upload that \
 file to Colab's Files pane, with your texts, before you run anything."""
 DRIVE_CODE = """\
-from ssplsa_course.lessons.your_own_texts.colab import keep_answers, work_on_drive
+from ssplsa_course.labeling.drive import keep_answers, work_on_drive
 
 USE_DRIVE = True
 if USE_DRIVE:

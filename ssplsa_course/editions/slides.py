@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
+from ssplsa_course.editions.exhibits import View, view_of
 from ssplsa_course.editions.sources import FOLD, explorer_in, has_tag, question_in
 from ssplsa_course.editions.student import without_guards
-from ssplsa_course.editions.views import View, view_of
 
 TAG = "slide"
 KINDS = {

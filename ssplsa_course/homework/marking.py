@@ -20,7 +20,7 @@ from nbgrader.utils import capture_log
 from tqdm import tqdm
 from traitlets.config import Config, PyFileConfigLoader
 
-from ssplsa_core.corpora.writing import write_table
+from ssplsa_core.corpora.export.spreadsheet import write_table
 from ssplsa_course.editions.setup_cell import setup_cell, wheel_to_hand_out
 from ssplsa_course.homework.collecting import collect, notes_on
 from ssplsa_course.homework.steps import choices_file

@@ -13,8 +13,8 @@ from matplotlib.rcsetup import cycler
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
-from ssplsa_course.kit.plotted import signature
-from ssplsa_course.kit.rendering import encode, pixels
+from ssplsa_course.kit.figure_data import signature
+from ssplsa_course.kit.png import encode, pixels
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of color blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"

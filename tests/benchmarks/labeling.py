@@ -10,7 +10,8 @@ from peer import nmf_iteration_seconds, seconds
 
 from ssplsa_core import BalancedPLSA, Corpus, load_corpus
 from ssplsa_core.corpora.answers import Answers
-from ssplsa_course.lessons.your_own_texts import label_test_set, label_training_set, labeling
+from ssplsa_course.labeling import widget as labeling
+from ssplsa_course.lessons.your_own_texts import label_test_set, label_training_set
 
 CLASSES = ["food", "music", "sport", "travel"]
 

@@ -5,7 +5,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ssplsa_core import read_corpus
 from ssplsa_core.corpora.answers import Answers
-from ssplsa_course.lessons.your_own_texts.labeling import GLANCE
+from ssplsa_course.labeling.widget import GLANCE
 
 pytestmark = pytest.mark.slow
 
@@ -14,7 +14,7 @@ CLASS = "$y$ <i>é</i> *z*"
 CODE = """
 from ssplsa_core import MislabelingPLSA, read_corpus
 from ssplsa_core.corpora.answers import Answers
-from ssplsa_course.lessons.your_own_texts.labeling import label_training_set
+from ssplsa_course.labeling.widget import label_training_set
 
 answers = Answers("marked_up.csv", read_corpus("marked_up.csv"))
 label_training_set(answers, MislabelingPLSA(), batch_size=2)

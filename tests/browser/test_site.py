@@ -15,7 +15,7 @@ from homework.sets import SETS, SOLUTION, source
 from PIL import Image
 
 from ssplsa_course import cli
-from ssplsa_course.editions.views import view_of
+from ssplsa_course.editions.exhibits import view_of
 
 pytestmark = pytest.mark.slow
 every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)

@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from ssplsa_course.editions import sources
 from ssplsa_course.editions.colab import for_colab
-from ssplsa_course.lessons.your_own_texts.labeling import GLANCE
+from ssplsa_course.labeling.widget import GLANCE
 
 pytestmark = pytest.mark.slow
 

@@ -78,7 +78,7 @@ def test_a_problem_sets_solutions_pass_its_tests(runs, name):
 
 
 def test_the_widgets_own_tests_pass_under_ipywidgets_7(installed):
-    files = [ROOT / f"tests/course/lessons/test_{name}.py" for name in ("labeling", "review", "oracle")]
+    files = [ROOT / "tests/course/labeling", ROOT / "tests/course/lessons/test_oracle.py"]
     options = ["-o", "addopts=--import-mode=importlib", "-p", "no:cacheprovider", "-m", "not slow"]
     report = installed.module(
         "pytest", *options, *files, ROOT / "tests/course/kit/test_explorer.py", "-k", "not two_ends"

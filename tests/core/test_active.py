@@ -16,6 +16,7 @@ from sklearn.svm import LinearSVC
 
 from ssplsa_core import ActiveLearner, BalancedPLSA, MislabelingPLSA
 from ssplsa_core.active import STRATEGIES, class_entropy, top_two_margin, uses_votes, vote_entropy
+from ssplsa_core.logistic import Logistic
 
 X, Y, TRUTH = small_problem(ratio=0.1)
 NO_LABELS = np.full(len(Y), -1)
@@ -158,7 +159,7 @@ def test_copies_and_empty_documents_are_asked_last(strategy, model, rows, empty)
         (MultinomialNB(), X),
         (RandomForestClassifier(20), pd.DataFrame(X, index=np.arange(len(X))[::-1])),
         (make_pipeline(StandardScaler(), "passthrough", LogisticRegression()), X - 1.5),
-        (make_pipeline(TfidfVectorizer(), LogisticRegression(C=100)), pd.Series(TEXTS)),
+        (make_pipeline(TfidfVectorizer(), Logistic(C=100)), pd.Series(TEXTS)),
         (make_pipeline(CountVectorizer(), SelectKBest(chi2, k=30), BalancedPLSA()), TEXTS),
         (SelfTrainingClassifier(MultinomialNB()), X),
         (LabelSpreading("knn"), X),

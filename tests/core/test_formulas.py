@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linear_sum_assignment
 from sklearn.naive_bayes import MultinomialNB
 
-from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, NaiveBayesEM, PLSAClassifier, blocks, sample_corpus
+from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, NaiveBayesEM, PLSAClassifier, sample_corpus
+from ssplsa_core.fast import blocks
 
 COUNTS, Y, _ = small_problem(n_docs=18, n_words=15, ratio=0.4)
 N = COUNTS * np.random.default_rng(0).uniform(0.5, 1.5, COUNTS.shape)

@@ -90,7 +90,7 @@ def test_it_imports_its_support_from_one_module_and_nothing_from_the_kernel(name
     modules = {node.module for node in students_code(name) if isinstance(node, ast.ImportFrom)}
     own = f"ssplsa_course.lessons.{name.lstrip('0123456789_')}"
     assert {module for module in modules if module.startswith("ssplsa_course")} == {own}
-    assert not modules & {"ssplsa_core.blocks", "ssplsa_core.kernel", "ssplsa_core.teaching"}
+    assert not [module for module in modules if module.startswith("ssplsa_core.fast")]
 
 
 @pytest.mark.slow

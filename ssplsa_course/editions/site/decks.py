@@ -4,12 +4,12 @@ import json
 import re
 from html import escape
 
+from ssplsa_course.editions.exhibits import View
 from ssplsa_course.editions.markup import inline_html, to_html
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.assets import MATHJAX
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.slides import KINDS, Part, Slide
-from ssplsa_course.editions.views import View
 
 TOP = "../"
 PAGE = """\

@@ -4,8 +4,8 @@ import json
 import re
 from html import escape
 
+from ssplsa_course.editions.exhibits import View
 from ssplsa_course.editions.site.gallery import Gallery, Picture
-from ssplsa_course.editions.views import View
 from ssplsa_course.kit.controls import Control, Slider, TextBox
 
 

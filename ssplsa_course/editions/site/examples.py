@@ -9,10 +9,10 @@ from ssplsa_core import BalancedPLSA, Corpus, load_corpus, read_corpus
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.gallery import Gallery
+from ssplsa_course.labeling.questions import ActiveQuestions
+from ssplsa_course.labeling.review import most_doubted
 from ssplsa_course.lessons.active_learning import oracle
 from ssplsa_course.lessons.your_own_texts import practice
-from ssplsa_course.lessons.your_own_texts.questions import ActiveQuestions
-from ssplsa_course.lessons.your_own_texts.review import most_doubted
 
 N_EXAMPLES = 4
 

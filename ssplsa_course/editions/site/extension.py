@@ -10,13 +10,13 @@ from sphinx.application import Sphinx
 from sphinx.config import ENUM
 
 from ssplsa_course.editions import sources
+from ssplsa_course.editions.exhibits import View, view_of
 from ssplsa_course.editions.site import pages
 from ssplsa_course.editions.site.assets import copy_assets
 from ssplsa_course.editions.site.decks import deck
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.slides import slides_of
 from ssplsa_course.editions.student import for_students
-from ssplsa_course.editions.views import View, view_of
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

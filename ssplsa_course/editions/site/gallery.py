@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 from PIL import ExifTags, Image
 from tqdm import tqdm
 
-from ssplsa_course.editions.views import View, view_of
+from ssplsa_course.editions.exhibits import View, view_of
 from ssplsa_course.kit.controls import Settings
 
 FOLDER = "pictures"

@@ -7,12 +7,12 @@ from html import escape
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
+from ssplsa_course.editions.exhibits import View, view_of
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.sources import explorer_in, has_tag, imported
 from ssplsa_course.editions.student import without_guards
-from ssplsa_course.editions.views import View, view_of
 from ssplsa_course.kit.controls import TextBox
 from ssplsa_course.kit.exercise import as_markdown
 

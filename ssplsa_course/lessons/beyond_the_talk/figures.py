@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
-from ssplsa_core.blocks import Block
+from ssplsa_core.fast.blocks import Block
 from ssplsa_course.kit.plotting import (
     BLACK,
     BLUE,

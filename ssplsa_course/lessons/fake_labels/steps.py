@@ -5,9 +5,9 @@ from functools import partial
 
 from scipy.sparse import csr_array
 
-from ssplsa_core.blocks import Documents
 from ssplsa_core.em import Step
-from ssplsa_core.kernel import em_step
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import em_step
 
 
 def em_step_for(counts: csr_array, n_aspects: int) -> Callable[..., Step]:

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ssplsa_core.balanced import FOLDING_STEPS, class_scales, level_counts
-from ssplsa_core.blocks import Documents
 from ssplsa_core.em import normalize
-from ssplsa_core.kernel import em_step, fold_in
+from ssplsa_core.fast.blocks import Documents
+from ssplsa_core.fast.kernel import em_step, fold_in
 from ssplsa_core.labels import one_hot
 from ssplsa_core.plsa import random_start
 

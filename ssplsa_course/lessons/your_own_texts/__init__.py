@@ -1,6 +1,8 @@
 """All that lesson 12 imports."""
 
 from ssplsa_course.kit.plotting import show
+from ssplsa_course.labeling.review import review_labels
+from ssplsa_course.labeling.widget import label_test_set, label_training_set
 from ssplsa_course.lessons.your_own_texts.exercises import fair_exercise, growing_exercise, hand_over_exercise
 from ssplsa_course.lessons.your_own_texts.explorers import grading_explorer
 from ssplsa_course.lessons.your_own_texts.figures import (
@@ -10,9 +12,7 @@ from ssplsa_course.lessons.your_own_texts.figures import (
     students_figure,
     topics_figure,
 )
-from ssplsa_course.lessons.your_own_texts.labeling import label_test_set, label_training_set
 from ssplsa_course.lessons.your_own_texts.practice import enough_labels, plain_advice, practice_file
-from ssplsa_course.lessons.your_own_texts.review import review_labels
 
 __all__ = [
     "confidence_figure",

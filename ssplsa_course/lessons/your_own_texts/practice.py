@@ -12,7 +12,7 @@ from ssplsa_core.corpora import Corpus, load_corpus
 from ssplsa_core.corpora.answers import text_key
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.splits import hide_labels
-from ssplsa_course.lessons.your_own_texts.questions import MAX_CLASSES
+from ssplsa_course.labeling.questions import MAX_CLASSES
 
 PRACTICE_FILE = "practice_texts.csv"
 TEST_SIZE, LEFT_TO_LABEL, TRAINING_RATIO = 40, 4, 0.12

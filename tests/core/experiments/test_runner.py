@@ -10,8 +10,8 @@ from sklearn.preprocessing import normalize
 from ssplsa_core import PLSAClassifier
 from ssplsa_core.experiments import __main__ as command
 from ssplsa_core.experiments import grid, runner, search
-from ssplsa_core.experiments.features import FEATURES
-from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.experiments.features import features_of
+from ssplsa_core.experiments.protocol import cached_corpus, make_task
 from ssplsa_core.experiments.results import load_results
 from ssplsa_core.experiments.runs import Run, perform
 from ssplsa_core.experiments.search import Search, mean_scores
@@ -45,7 +45,7 @@ def test_an_interrupted_grid_resumes_where_it_stopped(tmp_path, performed):
 def test_other_settings_or_other_code_never_reuse_a_job(tmp_path, performed, monkeypatch):
     for run in (RUNS[0], RUNS[0], RUNS[0]._replace(ratio=0.2)):
         runner.run_grid([run], jobs_folder=tmp_path, n_jobs=1)
-    monkeypatch.setattr(runner, "_code_fingerprint", lambda: "edited")
+    monkeypatch.setattr(runner, "fingerprint", lambda: "edited")
     runner.run_grid(RUNS[:1], jobs_folder=tmp_path, n_jobs=1)
     assert [run.ratio for run in performed] == [0.1, 0.2, 0.1]
 
@@ -125,7 +125,9 @@ def test_shared_features_never_leak_from_one_split_to_the_next():
         task = make_task("snippets", 0.2, seed)
         lsa = make_pipeline(TfidfTransformer(sublinear_tf=True), TruncatedSVD(100, random_state=seed))
         expected = lsa.fit(task.X_train).transform(task.X_test)[:, :50]
-        assert FEATURES["LSA 50"](task, seed).X_test == pytest.approx(normalize(expected), abs=1e-5)
+        assert features_of(cached_corpus("snippets"), seed).named("LSA 50").test == pytest.approx(
+            normalize(expected), abs=1e-5
+        )
 
 
 def test_a_larger_ratio_keeps_the_test_set_and_the_labels():

@@ -8,7 +8,7 @@ import pytest
 from catalog import ROOT
 from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.linear_model import SGDClassifier
 from sklearn.preprocessing import normalize
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 from sklearn.svm import LinearSVC
@@ -28,9 +28,10 @@ from ssplsa_core.experiments.search import (
     load_search,
     search_runs,
 )
+from ssplsa_core.logistic import Logistic
 
 MANUAL = (ROOT / "docs/results.md").read_text(encoding="utf-8")
-SCIKIT_LEARN = (LabelSpreading, LinearSVC, LogisticRegression, SelfTrainingClassifier, SGDClassifier)
+SCIKIT_LEARN = (LabelSpreading, LinearSVC, Logistic, SelfTrainingClassifier, SGDClassifier)
 KEY = ["experiment", "corpus", "method", "ratio", "seed", "n_aspects", "strategy", "n_queries"]
 RERUNS = [
     *(Run("ratio", "reuters", method, 0.05, 3, None if method == "balanced" else 16) for method in MODELS),

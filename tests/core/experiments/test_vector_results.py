@@ -5,17 +5,18 @@ import json
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
 from ssplsa_core import join_views, load_corpus
 from ssplsa_core.corpora.vectors import load_vectors
+from ssplsa_core.experiments.features import features_of
 from ssplsa_core.experiments.grid import runs_of
 from ssplsa_core.experiments.protocol import make_task, two_view_corpus
 from ssplsa_core.experiments.results import load_results, load_vector_comparison
 from ssplsa_core.experiments.runs import TRUE_SHARES, TWO_VIEWS, perform
 from ssplsa_core.experiments.search import HEADLINE_RATIOS, VECTOR_CORPORA, VECTOR_SEARCHES
 from ssplsa_core.experiments.vector_peers import VECTOR_PEERS
+from ssplsa_core.logistic import Logistic
 from ssplsa_core.splits import hold_out
 
 MISSED = pytest.mark.xfail(raises=AssertionError, strict=True, reason="A known miss: see docs/results.md.")
@@ -77,6 +78,7 @@ def test_the_peer_with_both_views_is_a_plain_regression_on_the_same_split():
     weighting, directions = TfidfTransformer(sublinear_tf=True), normalize(vectors - vectors[train].mean(axis=0))
     X_train = join_views(weighting.fit_transform(words.X_train), directions[train])
     X_test, labeled = join_views(weighting.transform(words.X_test), directions[test]), words.y_train != -1
-    plain = LogisticRegression(C=10, class_weight="balanced").fit(X_train[labeled], words.y_train[labeled])
-    predicted = VECTOR_PEERS["tf-idf and vectors + logistic"](make_task(two_view_corpus("sentiment"), 0.05, 1), 1)
+    plain = Logistic(C=10, class_weight="balanced").fit(X_train[labeled], words.y_train[labeled])
+    split = features_of(two_view_corpus("sentiment"), 1)
+    predicted = VECTOR_PEERS["tf-idf and vectors + logistic"].predict(split, words.y_train)
     assert np.mean(predicted == plain.predict(X_test)) > 0.99

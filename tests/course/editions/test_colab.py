@@ -18,7 +18,8 @@ from ssplsa_course.editions import sources
 from ssplsa_course.editions.colab import ADDED, DRIVE_CODE, REWORDED, for_colab
 from ssplsa_course.editions.setup_cell import setup_cell
 from ssplsa_course.editions.student import for_students
-from ssplsa_course.lessons.your_own_texts import colab, practice_file
+from ssplsa_course.labeling import drive as colab
+from ssplsa_course.lessons.your_own_texts import practice_file
 
 GIT_URL, WHEEL = "https://example.org/ada/course.git", "ssplsa_core-1.0.0-py3-none-any.whl"
 LESSONS = sources.notebooks()

@@ -8,10 +8,10 @@ import pytest
 from catalog import EXPLORERS, NOTEBOOKS, cells
 from PIL import Image
 
+from ssplsa_course.editions.exhibits import view_of
 from ssplsa_course.editions.site import gallery, pages
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.sources import explorer_in
-from ssplsa_course.editions.views import view_of
 from ssplsa_course.kit.controls import settings_in
 
 

@@ -4,10 +4,10 @@ import pytest
 from catalog import LESSONS, NOTEBOOKS
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from ssplsa_course.editions.exhibits import View
 from ssplsa_course.editions.slides import slides_of
 from ssplsa_course.editions.sources import explorer_in, notebooks
 from ssplsa_course.editions.student import for_students
-from ssplsa_course.editions.views import View
 
 SOURCES = notebooks()
 PROSE = "## Coins\n\nToss it. Count the heads.\nThen stop.\n\n$$\np = h / n\n$$\n\nThat is all."

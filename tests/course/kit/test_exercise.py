@@ -14,7 +14,7 @@ from IPython.core.compilerop import CachingCompiler
 from scipy import sparse
 
 from ssplsa_course.kit import Exercise, feedback
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 

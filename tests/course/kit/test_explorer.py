@@ -8,9 +8,9 @@ from matplotlib.legend import Legend
 from ssplsa_course.kit import live
 from ssplsa_course.kit.controls import Choice, Slider
 from ssplsa_course.kit.explorer import STALE, Explorer, Panel
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.kit.plotting import new_figure, styled, to_png
-from ssplsa_course.kit.rendering import DPI
+from ssplsa_course.kit.png import DPI
 
 CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
 

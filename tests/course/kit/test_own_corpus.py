@@ -16,7 +16,7 @@ from ssplsa_core.experiments.runner import run_grid
 from ssplsa_core.experiments.runs import MODELS, WITH_VECTORS, Run
 from ssplsa_course.kit.controls import corpus_choice
 from ssplsa_course.kit.explorer import Explorer, Panel
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.kit.plotting import new_figure, to_png
 from ssplsa_course.lessons.start_here import few_labels_explorer
 

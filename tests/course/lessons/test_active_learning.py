@@ -6,7 +6,7 @@ from scipy import stats
 
 from ssplsa_core import ActiveLearner, MislabelingPLSA
 from ssplsa_core.active import class_entropy, top_two_margin
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.active_learning import exercises
 from ssplsa_course.lessons.active_learning.explorers import SEEDS, Run, learning_curve, queries_explorer, small_task
 

@@ -6,7 +6,7 @@ from scipy.special import softmax
 
 from ssplsa_core import BalancedPLSA
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.beyond_the_talk import (
     figures,
     logistic_exercise,

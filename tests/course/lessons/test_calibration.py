@@ -6,7 +6,7 @@ from sklearn.metrics import brier_score_loss
 
 from ssplsa_core import BalancedPLSA
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.calibration import brier_exercise, shift_exercise, temperature_explorer, threshold_exercise
 
 

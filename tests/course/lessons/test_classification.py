@@ -8,7 +8,7 @@ from scipy.special import logsumexp, softmax
 from sklearn.naive_bayes import MultinomialNB
 
 from ssplsa_core.experiments.protocol import cached_corpus
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.classification import bag_exercise, posterior_exercise, weights_exercise
 from ssplsa_course.lessons.classification.explorers import MOST_WORDS, evidence_explorer, read_text, sentiment_model
 

@@ -5,7 +5,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from ssplsa_core import metrics
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.confusion_matrix_metrics import moving_exercise, precision_recall_exercise, promise_exercise
 from ssplsa_course.lessons.confusion_matrix_metrics.explorers import (
     POPULATION,

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from ssplsa_core.experiments.results import load_results, paired_difference
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.experiments import figures, gain_exercise, luck_exercise, survivors_exercise
 from ssplsa_course.lessons.experiments.explorers import draw_duel, saved_scores
 

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from ssplsa_core import FakeLabelPLSA, PLSAClassifier, em
 from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.fake_labels import cautious_exercise, em_step_for, lambda_exercise, weights_exercise
 from ssplsa_course.lessons.fake_labels.explorers import confidence, fake_label_explorer, fit
 

@@ -5,7 +5,7 @@ import pytest
 
 from ssplsa_core import MislabelingPLSA
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.mislabeling_model import (
     beta_step_exercise,
     figures,

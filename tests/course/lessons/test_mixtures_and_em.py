@@ -7,7 +7,7 @@ from scipy.special import rel_entr, softmax, xlogy
 from scipy.stats import norm
 
 from ssplsa_core.em import normalize
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.mixtures_and_em import gap_exercise, gaussian_exercise, m_step_exercise
 from ssplsa_course.lessons.mixtures_and_em.explorers import (
     CANDIDATES,

@@ -10,7 +10,7 @@ from scipy.stats import binom
 
 from ssplsa_core import NoisyLabelPLSA
 from ssplsa_core.corpora.shipped import load_ratings
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons import noisy_labels as lesson
 from ssplsa_course.lessons.noisy_labels.noise import redraw_labels
 

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from ssplsa_core import PLSAClassifier, load_corpus
 from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.kit.plotting import to_png
 from ssplsa_course.lessons.plsa_classifier import class_words_exercise, likelihood_exercise, share_out_exercise
 from ssplsa_course.lessons.plsa_classifier.explorers import TOPICS, aspects_explorer, compare, top_words

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 
 from ssplsa_core import PLSA, load_corpus
 from ssplsa_core.em import normalize
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.plsa_em import aspect_counts_exercise, background_exercise, word_shares_exercise
 from ssplsa_course.lessons.plsa_em.explorers import (
     RANDOM_STARTS,

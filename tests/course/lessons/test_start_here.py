@@ -8,7 +8,7 @@ from ssplsa_core import FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.experiments.protocol import make_task
 from ssplsa_core.experiments.results import load_results
 from ssplsa_core.splits import hide_labels
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.start_here import few_labels_explorer
 
 

@@ -11,7 +11,7 @@ from ssplsa_core import Corpus, load_corpus
 from ssplsa_core.corpora.answers import text_key
 from ssplsa_core.corpora.vectors import encode_texts, load_descriptions
 from ssplsa_course.kit import plotting
-from ssplsa_course.kit.plotted import series
+from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.your_own_texts.explorers import grades, grading_explorer, interval
 from ssplsa_course.lessons.your_own_texts.figures import labels_figure
 from ssplsa_course.lessons.your_own_texts.practice import Advice, practice_file

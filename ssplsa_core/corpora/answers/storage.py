@@ -1,0 +1,58 @@
+"""The answers file: reading it afresh, adding to it, and merging other copies into it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from ssplsa_core.corpora.answers import json_lines
+from ssplsa_core.corpora.answers.records import Record, Records
+from ssplsa_core.corpora.answers.texts import TextIndex
+
+SUFFIX = ".answers.jsonl"
+
+
+class AnswersFile:
+    """The file beside `data_path`. `unsaved` holds the records that count already, and wait to be written."""
+
+    def __init__(self, data_path: Path) -> None:
+        self.path = data_path.parent / (data_path.name + SUFFIX)
+        self.unsaved: list[Record] = []
+        self._records = Records(self.path).catch_up()
+
+    def read(self) -> Records:
+        self._records.catch_up()
+        for record in self.unsaved:
+            self._records.add(record)
+        return self._records
+
+    def write(self, records: list[Record]) -> None:
+        """Raises OSError unless they are on the disk."""
+        try:
+            self.read()  # never add to a file that a newer release has taken over
+            json_lines.append(self.path, self.unsaved + records)
+        except OSError as error:
+            raise OSError(error.errno, f"Cannot write {self.path}: {error.strerror}.") from None
+        self.unsaved = []
+
+    def write_when_possible(self, record: Record) -> None:
+        """If the file cannot be written now, the record goes out with the next write."""
+        self.unsaved = [record]
+        with suppress(OSError):
+            self.write([])
+
+    def missing_from(self, others: Iterable[Records]) -> list[Record]:
+        """The records that `others` have and this file lacks, each once."""
+        own = self.read().by_id
+        found = {name: record for other in others for name, record in other.by_id.items() if name not in own}
+        return list(found.values())
+
+
+def read_copy(path: Path, original: AnswersFile, texts: TextIndex) -> Records:
+    """The records of someone's copy of the answers file, unless it is about other texts."""
+    if not path.is_file():
+        raise FileNotFoundError(f"There is no file {path}. Name a copy of {original.path.name}.")
+    records = Records(path).catch_up()
+    answered = records.keys("label", "settled")
+    if not records.by_id or (answered and not texts.present(answered)):
+        raise ValueError(f"{path} holds no answers about these texts. Nothing was merged.")
+    return records

@@ -1,0 +1,1 @@
+"""The widgets in which people label texts, and review the labels."""
