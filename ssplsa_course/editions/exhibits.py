@@ -8,7 +8,7 @@ from ssplsa_course.kit.controls import Settings, settings_in
 from ssplsa_course.kit.explorer import Explorer
 
 
-class View(NamedTuple):
+class Exhibit(NamedTuple):
     notebook: str
     name: str
     explorer: Explorer
@@ -36,7 +36,7 @@ class View(NamedTuple):
         return {name: control.options(settings).index(settings[name]) for name, control in controls.items()}
 
 
-def view_of(notebook: str, name: str, shown: Sequence[str] = (), starts: Mapping[str, Any] | None = None) -> View:
+def exhibit_of(notebook: str, name: str, shown: Sequence[str] = (), starts: Mapping[str, Any] | None = None) -> Exhibit:
     """As the notebook shows it, unless `shown` names the controls to keep, or `starts` gives some another value."""
     found = imported(notebook, name)
     if isinstance(found, Explorer):
@@ -46,4 +46,4 @@ def view_of(notebook: str, name: str, shown: Sequence[str] = (), starts: Mapping
     if unknown := set(shown) - explorer.controls.keys():
         raise ValueError(f"{name} has no control {min(unknown)!r}. It has {', '.join(explorer.controls)}.")
     (start,) = settings_in({control: [value] for control, value in (starts or {}).items()}, explorer.controls)
-    return View(notebook, name, explorer, tuple(shown), start)
+    return Exhibit(notebook, name, explorer, tuple(shown), start)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
-from ssplsa_course.editions.exhibits import View, view_of
+from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.editions.sources import FOLD, explorer_in, has_tag, question_in
 from ssplsa_course.editions.student import without_guards
 
@@ -22,7 +22,7 @@ KINDS = {
 }
 KEYS = {"kind", "title", "show", "vote", "answer", "say", "controls", "start"}
 
-Part = str | NotebookNode | View  # Markdown, a cell's output, or an explorer
+Part = str | NotebookNode | Exhibit  # Markdown, a cell's output, or an explorer
 
 
 class Slide(NamedTuple):
@@ -92,7 +92,7 @@ def _quoted(name: str, cells: Sequence[NotebookNode], quotes: list[str], choice:
             return quote[1:].strip()
         if quote == "[explorer]":
             explorer = explorer_in(cell)
-            return view_of(name, explorer, choice.get("controls", ()), choice.get("start")) if explorer else None
+            return exhibit_of(name, explorer, choice.get("controls", ()), choice.get("start")) if explorer else None
         if quote in ("[figure]", "[output]"):
             return next(iter(_outputs(cell, quote)), None)
         if quote == "[code]":

@@ -15,7 +15,7 @@ from homework.sets import SETS, SOLUTION, source
 from PIL import Image
 
 from ssplsa_course import cli
-from ssplsa_course.editions.exhibits import view_of
+from ssplsa_course.editions.exhibits import exhibit_of
 
 pytestmark = pytest.mark.slow
 every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
@@ -42,7 +42,7 @@ def test_every_control_brings_the_picture_that_the_explorer_draws(site, page, na
     forms = page.locator("form.explorer").all()
     assert len(forms) == sum(cell.source.endswith("_explorer") for cell in cells(name, "code"))
     for form in forms:
-        view = view_of(name, form.get_attribute("data-name"))
+        view = exhibit_of(name, form.get_attribute("data-name"))
         assert settings_shown(form, view) == view.start
         for field in form.locator("input, select").all():
             before = settings_shown(form, view)

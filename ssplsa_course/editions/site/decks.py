@@ -4,7 +4,7 @@ import json
 import re
 from html import escape
 
-from ssplsa_course.editions.exhibits import View
+from ssplsa_course.editions.exhibits import Exhibit
 from ssplsa_course.editions.markup import inline_html, to_html
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.assets import MATHJAX
@@ -69,7 +69,7 @@ def _section(slide: Slide, lesson: str, gallery: Gallery) -> str:
 def _part(part: Part, gallery: Gallery) -> str:
     if isinstance(part, str):
         return to_html(_unlinked(part))
-    if isinstance(part, View):
+    if isinstance(part, Exhibit):
         return elements.explorer(part, gallery, TOP)
     data = part.get("data", {})
     if "image/png" in data:

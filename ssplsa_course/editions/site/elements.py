@@ -4,7 +4,7 @@ import json
 import re
 from html import escape
 
-from ssplsa_course.editions.exhibits import View
+from ssplsa_course.editions.exhibits import Exhibit
 from ssplsa_course.editions.site.gallery import Gallery, Picture
 from ssplsa_course.kit.controls import Control, Slider, TextBox
 
@@ -21,12 +21,12 @@ def plain_table(pandas_html: str) -> str:
     return f'<div class="table">{table}</div>'
 
 
-def explorer(view: View, gallery: Gallery, top: str) -> str:
+def explorer(exhibit: Exhibit, gallery: Gallery, top: str) -> str:
     """Native controls over the starting picture, and the table from which explorer.js picks the others."""
-    offered, controls = gallery.offered(view), view.explorer.controls
-    pictures = [gallery.picture(view, settings) for settings in offered]
-    positions = [view.positions(settings) for settings in offered]
-    stops = {name: sorted({at[name] for at in positions}) for name in view.shown}
+    offered, controls = gallery.offered(exhibit), exhibit.explorer.controls
+    pictures = [gallery.picture(exhibit, settings) for settings in offered]
+    positions = [exhibit.positions(settings) for settings in offered]
+    stops = {name: sorted({at[name] for at in positions}) for name in exhibit.shown}
     stops = {name: own for name, own in stops.items() if len(own) > 1}
     table = [
         {
@@ -43,7 +43,7 @@ def explorer(view: View, gallery: Gallery, top: str) -> str:
         inputs.append(_input(name, controls[name], [texts[stop] for stop in own]))
     script = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     return (
-        f'<form class="explorer" data-name="{view.name}" autocomplete="off" data-prevent-swipe>'
+        f'<form class="explorer" data-name="{exhibit.name}" autocomplete="off" data-prevent-swipe>'
         f'<div class="settings">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
         f'<script type="application/json">{script}</script></form>'
     )

@@ -62,7 +62,8 @@ EXAMPLES = {
 
 def _in_the_practice_file(find: Callable[[Answers], list[int]]) -> list[int]:
     with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(None):
-        answers = Answers(path := practice.practice_file(), read_corpus(path))
+        path = practice.practice_file()
+        answers = Answers(path, read_corpus(path))
         answers.draw_test_set(practice.TEST_SIZE)
         return find(answers)
 

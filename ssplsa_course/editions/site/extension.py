@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import ENUM
 
 from ssplsa_course.editions import sources
-from ssplsa_course.editions.exhibits import View, view_of
+from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.editions.site import pages
 from ssplsa_course.editions.site.assets import copy_assets
 from ssplsa_course.editions.site.decks import deck
@@ -35,14 +35,15 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def add_files(app: Sphinx) -> None:
     site, gallery, notebooks = Path(app.outdir), _gallery(app), sources.notebooks()
-    environment: Any = app.env  # or MyST-NB leaves a folder of its own beside the site
+    # MyST-NB would leave a folder of its own beside the site, and has no Sphinx setting that moves it.
+    environment: Any = app.env
     environment.mystnb_config = environment.mystnb_config.copy(output_folder=str(Path(app.doctreedir, "executed")))
 
     decks = {name: slides_of(name, notebook) for name, notebook in notebooks.items()}
     shown = ((name, sources.explorer_in(cell)) for name, notebook in notebooks.items() for cell in notebook.cells)
-    views = [view_of(name, explorer) for name, explorer in shown if explorer]
+    exhibits = [exhibit_of(name, explorer) for name, explorer in shown if explorer]
     parts = (part for slides in decks.values() for slide in slides for part in slide.show + slide.answer)
-    gallery.draw([*views, _front_view(), *(part for part in parts if isinstance(part, View))])
+    gallery.draw([*exhibits, _front_exhibit(), *(part for part in parts if isinstance(part, Exhibit))])
 
     copy_assets(site)
     for folder in ("slides", "notebooks"):
@@ -66,7 +67,7 @@ def adapt(app: Sphinx, document: str, source: list[str]) -> None:
             for name, notebook in sources.notebooks().items()
         )
         front = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
-        front = front.replace("EXPLORER", pages.explorer_with_note(_front_view(), _gallery(app), ""))
+        front = front.replace("EXPLORER", pages.explorer_with_note(_front_exhibit(), _gallery(app), ""))
         source[0] = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
 
 
@@ -79,5 +80,5 @@ def _gallery(app: Sphinx) -> Gallery:
     return Gallery(Path(app.outdir), app.config.explorer_settings)
 
 
-def _front_view() -> View:
-    return view_of("00_start_here", "few_labels_explorer", ["ratio", "n_aspects"])
+def _front_exhibit() -> Exhibit:
+    return exhibit_of("00_start_here", "few_labels_explorer", ["ratio", "n_aspects"])

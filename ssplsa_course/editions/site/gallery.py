@@ -5,12 +5,10 @@ import hashlib
 import io
 import json
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -20,12 +18,13 @@ from nbformat import NotebookNode
 from PIL import ExifTags, Image
 from tqdm import tqdm
 
-from ssplsa_course.editions.exhibits import View, view_of
+from ssplsa_core.experiments.fingerprint import fingerprint
+from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.kit.controls import Settings
 
 FOLDER = "pictures"
 BATCH = 12  # neighboring settings often share a fit, which a worker remembers
-LIBRARIES = ("matplotlib", "numpy", "scikit-learn", "scipy")
+HASH_LENGTH = 10  # in file names, where Windows limits the length of a path
 
 
 class Picture(NamedTuple):
@@ -41,15 +40,21 @@ class Gallery:
     def __init__(self, site: Path, extent: str) -> None:
         self.site, self.extent = site, extent
 
-    def offered(self, view: View) -> list[Settings]:
-        return {"start": [view.start], "sample": view.sample(), "all": view.settings()}[self.extent]
+    def offered(self, exhibit: Exhibit) -> list[Settings]:
+        return {"start": [exhibit.start], "sample": exhibit.sample(), "all": exhibit.settings()}[self.extent]
 
-    def draw(self, views: Iterable[View]) -> None:
+    def draw(self, exhibits: Iterable[Exhibit]) -> None:
         """Draw what is missing, on every core. A picture is saved whole or not at all, so any run can be resumed."""
-        wanted = {self._file(view, settings): (view, settings) for view in views for settings in self.offered(view)}
+        wanted = {
+            self._file(exhibit, settings): (exhibit, settings)
+            for exhibit in exhibits
+            for settings in self.offered(exhibit)
+        }
         for outdated in set((self.site / FOLDER).glob("*/")) - {file.parent for file in wanted}:
             shutil.rmtree(outdated)
-        missing = [(view.notebook, view.name, at, file) for file, (view, at) in wanted.items() if not file.exists()]
+        missing = [
+            (exhibit.notebook, exhibit.name, at, file) for file, (exhibit, at) in wanted.items() if not file.exists()
+        ]
         batches = (missing[first : first + BATCH] for first in range(0, len(missing), BATCH))
         workers = joblib.Parallel(-1 if missing else 1, return_as="generator_unordered", batch_size=1)
         pause = 0.1 if sys.stderr.isatty() else 20  # a log needs few lines
@@ -57,11 +62,11 @@ class Gallery:
             for drawn in workers(map(joblib.delayed(_draw), batches)):
                 bar.update(drawn)
 
-    def picture(self, view: View, settings: Settings) -> Picture:
-        return self._described(self._file(view, settings), view.explorer.alt)
+    def picture(self, exhibit: Exhibit, settings: Settings) -> Picture:
+        return self._described(self._file(exhibit, settings), exhibit.explorer.alt)
 
     def still(self, png: bytes, alt: str) -> Picture:
-        file = self.site / FOLDER / f"{_digest([png])}.webp"
+        file = self.site / FOLDER / f"{hashlib.sha256(png).hexdigest()[:HASH_LENGTH]}.webp"
         if not file.exists():
             # A palette saves a third of the bytes, and looks the same.
             image = Image.open(io.BytesIO(png)).convert("RGB")
@@ -78,10 +83,10 @@ class Gallery:
             if file.name not in pages:
                 file.unlink()
 
-    def _file(self, view: View, settings: Settings) -> Path:
-        lesson = view.explorer.draw.__module__.split(".")[-2]
-        positions = "-".join(map(str, view.positions(settings).values()))
-        return self.site / FOLDER / f"{lesson}-{view.name}-{_fingerprint(lesson)}" / f"{positions}.webp"
+    def _file(self, exhibit: Exhibit, settings: Settings) -> Path:
+        lesson = exhibit.explorer.draw.__module__.split(".")[-2]
+        positions = "-".join(map(str, exhibit.positions(settings).values()))
+        return self.site / FOLDER / f"{lesson}-{exhibit.name}-{_picture_version(lesson)}" / f"{positions}.webp"
 
     def _described(self, file: Path, alt: str) -> Picture:
         with Image.open(file) as image:
@@ -91,7 +96,7 @@ class Gallery:
 
 def _draw(batch: list[tuple[str, str, Settings, Path]]) -> int:
     for notebook, name, settings, file in batch:
-        _save(Image.open(io.BytesIO(view_of(notebook, name).explorer.png(**settings))), file)
+        _save(Image.open(io.BytesIO(exhibit_of(notebook, name).explorer.png(**settings))), file)
     return len(batch)
 
 
@@ -108,27 +113,12 @@ def _save(image: Image.Image, file: Path) -> None:
 
 
 @cache
-def _fingerprint(lesson: str) -> str:
-    """Of all that a lesson's pictures depend on: what all share, its own code, and the lessons that it imports."""
-    lessons, code = [lesson], []
-    for name in lessons:  # the list grows as imports are found
-        own = sorted(_folder(f"ssplsa_course.lessons.{name}").glob("*.py"))
-        code += [file.read_bytes() for file in own if file.name != "exercises.py"]
-        imports = re.findall(r"ssplsa_course\.lessons\.(\w+)", b"".join(code).decode())
-        lessons += sorted(set(imports) - set(lessons))
-    return _digest([_shared().encode(), *code])
+def _picture_version(lesson: str) -> str:
+    """Changes with anything that a lesson's pictures depend on: the library, the kit, the results and its own code."""
+    own = [file for file in _files(f"ssplsa_course.lessons.{lesson}", "*.py") if file.name != "exercises.py"]
+    shared = _files("ssplsa_course.kit", "*.py") + _files("ssplsa_core.data", "*.csv")
+    return fingerprint(*shared, *own, libraries=("matplotlib",))[:HASH_LENGTH]
 
 
-@cache
-def _shared() -> str:
-    code = [*_folder("ssplsa_core").rglob("*.py"), *_folder("ssplsa_course.kit").glob("*.py")]
-    data = [*_folder("ssplsa_core.data").glob("*.npz"), *_folder("ssplsa_core.data").glob("*.csv")]
-    return _digest([*(file.read_bytes() for file in sorted(code + data)), *(version(x).encode() for x in LIBRARIES)])
-
-
-def _folder(package: str) -> Path:
-    return Path(str(files(package)))
-
-
-def _digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:10]
+def _files(package: str, pattern: str) -> list[Path]:
+    return sorted(Path(str(files(package))).glob(pattern))

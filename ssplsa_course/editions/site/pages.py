@@ -7,7 +7,7 @@ from html import escape
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_output
 
-from ssplsa_course.editions.exhibits import View, view_of
+from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.site.gallery import Gallery
@@ -44,15 +44,15 @@ def raw(html: str) -> str:
     return f"```{{raw}} html\n{html}\n```"
 
 
-def explorer_with_note(view: View, gallery: Gallery, top: str) -> str:
+def explorer_with_note(exhibit: Exhibit, gallery: Gallery, top: str) -> str:
     if gallery.extent == "start":
         note = "This build has still pictures. <code>ssplsa site</code> builds the site with controls."
-    elif any(isinstance(view.explorer.controls[name], TextBox) for name in view.shown):
-        note = f"To type a text of your own, use {_download(view.notebook, 'the notebook', top)}."
+    elif any(isinstance(exhibit.explorer.controls[name], TextBox) for name in exhibit.shown):
+        note = f"To type a text of your own, use {_download(exhibit.notebook, 'the notebook', top)}."
     else:
-        count, notebook = len(gallery.offered(view)), _download(view.notebook, "The notebook", top)
+        count, notebook = len(gallery.offered(exhibit)), _download(exhibit.notebook, "The notebook", top)
         note = f"The real models drew these {count} pictures. {notebook} draws any setting."
-    return raw(f'{elements.explorer(view, gallery, top)}<p class="aside">{note}</p>')
+    return raw(f'{elements.explorer(exhibit, gallery, top)}<p class="aside">{note}</p>')
 
 
 def _links(name: str, colab: str) -> str:
@@ -70,7 +70,7 @@ def _adapted(name: str, cell: NotebookNode, gallery: Gallery) -> Iterator[Notebo
     if cell.cell_type == "markdown":
         yield _prose(cell)
     elif explorer := explorer_in(cell):
-        yield new_markdown_cell(explorer_with_note(view_of(name, explorer), gallery, TOP))
+        yield new_markdown_cell(explorer_with_note(exhibit_of(name, explorer), gallery, TOP))
     elif found := re.match(r"# (\w+)\.hint\(\)", cell.source):
         exercise = imported(name, found[1])
         folds = {"Hint": exercise.advice, "Solution": as_markdown(exercise.answer)}

@@ -8,7 +8,7 @@ import pytest
 from catalog import EXPLORERS, NOTEBOOKS, cells
 from PIL import Image
 
-from ssplsa_course.editions.exhibits import view_of
+from ssplsa_course.editions.exhibits import exhibit_of
 from ssplsa_course.editions.site import gallery, pages
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.sources import explorer_in
@@ -37,33 +37,39 @@ def test_every_rewording_applies_and_every_widget_has_something_in_its_place():
 def test_a_build_draws_only_what_is_missing_or_outdated(tmp_path, monkeypatch):
     def files():
         with gallery.joblib.parallel_config("sequential"):
-            pictures.draw([view])
+            pictures.draw([exhibit])
         return {file: file.stat().st_mtime_ns for file in tmp_path.rglob("*.webp")}
 
-    pictures, view = gallery.Gallery(tmp_path, "sample"), view_of("04_mixtures_and_em", "bound_explorer")
+    pictures, exhibit = gallery.Gallery(tmp_path, "sample"), exhibit_of("04_mixtures_and_em", "bound_explorer")
     first = files()
     (lost := min(first)).unlink()
     second = files()
     assert len(first) == 3 and [file for file in first if first[file] != second[file]] == [lost]
 
-    picture, drawn = pictures.picture(view, view.start), Image.open(io.BytesIO(view.explorer.png(**view.start)))
+    picture, drawn = (
+        pictures.picture(exhibit, exhibit.start),
+        Image.open(io.BytesIO(exhibit.explorer.png(**exhibit.start))),
+    )
     assert np.array_equal(Image.open(tmp_path / picture.address), drawn.convert("RGB"))
-    assert picture.alt == f"{drawn.info['Title']}. {view.explorer.alt}"
+    assert picture.alt == f"{drawn.info['Title']}. {exhibit.explorer.alt}"
 
-    monkeypatch.setattr(gallery, "_fingerprint", lambda lesson: "edited")
+    monkeypatch.setattr(gallery, "_picture_version", lambda lesson: "edited")
     assert len(third := files()) == 3 and not third.keys() & first.keys()
 
 
-def test_an_edit_outdates_the_pictures_of_its_lesson_and_of_those_that_import_it(tmp_path, monkeypatch):
-    def fingerprints():
-        return [gallery._fingerprint.__wrapped__(name) for name in "abc"]
+@pytest.mark.parametrize(
+    ("edited", "outdated"),
+    [("a/figures.py", "a"), ("a/exercises.py", ""), ("kit/plotting.py", "ab"), ("data/results.csv", "ab")],
+)
+def test_an_edit_outdates_the_pictures_that_depend_on_it(tmp_path, monkeypatch, edited, outdated):
+    def versions():
+        gallery.fingerprint.cache_clear()
+        return {lesson: gallery._picture_version.__wrapped__(lesson) for lesson in "ab"}
 
-    for name, code in {"a": "", "b": "import ssplsa_course.lessons.a.figures", "c": ""}.items():
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "figures.py").write_text(code)
-    gallery._shared()
-    monkeypatch.setattr(gallery, "_folder", lambda package: tmp_path / package[-1])
-    before = fingerprints()
-    (tmp_path / "a" / "figures.py").write_text("RED = 1")
-    (tmp_path / "c" / "exercises.py").write_text("HINT = 1")
-    assert [old == new for old, new in zip(before, fingerprints(), strict=True)] == [False, False, True]
+    for name in ("a/figures.py", "a/exercises.py", "b/figures.py", "kit/plotting.py", "data/results.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    monkeypatch.setattr(gallery, "files", lambda package: tmp_path / package.split(".")[-1])
+    before = versions()
+    (tmp_path / edited).write_text("edited")
+    assert [lesson for lesson, version in versions().items() if version != before[lesson]] == list(outdated)

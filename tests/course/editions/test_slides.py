@@ -4,7 +4,7 @@ import pytest
 from catalog import LESSONS, NOTEBOOKS
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ssplsa_course.editions.exhibits import View
+from ssplsa_course.editions.exhibits import Exhibit
 from ssplsa_course.editions.slides import slides_of
 from ssplsa_course.editions.sources import explorer_in, notebooks
 from ssplsa_course.editions.student import for_students
@@ -58,6 +58,8 @@ def test_a_deck_has_its_parts_and_says_what_to_say(name):
     if name in LESSONS:
         assert kinds[0] == "question" and {"case", "formula", "quiz"} <= set(kinds)
     voted = [slide for slide in slides if len(slide.vote) > 1 and slide.answer]
-    live = {part.name for slide in voted for part in slide.show if isinstance(part, View) and len(part.settings()) > 1}
+    live = {
+        part.name for slide in voted for part in slide.show if isinstance(part, Exhibit) and len(part.settings()) > 1
+    }
     assert live == set(filter(None, map(explorer_in, SOURCES[name].cells)))
     assert '"say"' not in json.dumps(for_students(SOURCES[name]))
