@@ -13,11 +13,11 @@ from em import cost
 from peer import seconds
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
 from ssplsa_core import BalancedPLSA, NoisyLabelPLSA, load_corpus
+from ssplsa_core.logistic import Logistic
 from ssplsa_core.splits import hide_labels
 from ssplsa_course.lessons.noisy_labels.noise import beta_error, draw_ratings, move_labels, redraw_labels
 
@@ -30,7 +30,7 @@ NOISES = {
 PROBLEMS = [(name, noise) for name in ("reuters", "newsgroups") for noise in list(NOISES)[:2]]
 PROBLEMS += [("sentiment", "30% to the next class"), ("sentiment", "one rating")]
 CLASSIFIERS = [
-    *(LogisticRegression(C=c, max_iter=1000) for c in (0.1, 0.3, 1, 3)),
+    *(Logistic(C=c) for c in (0.1, 0.3, 1, 3)),
     *(bayes(alpha=alpha) for bayes in (MultinomialNB, ComplementNB) for alpha in (0.03, 0.1, 0.3, 1, 3)),
 ]
 
