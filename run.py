@@ -25,6 +25,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed-requirements"
+NEWEST = (3, 15)  # the last Python for which requirements.txt pins every library
 
 
 def fingerprint():
@@ -39,15 +40,29 @@ def is_set_up():
     return PYTHON.exists() and STAMP.exists() and STAMP.read_text() == fingerprint()
 
 
+def why_it_failed():
+    # type: () -> str
+    """pip ends in the same way for a missing wheel as for a missing network, so the reader must tell them apart."""
+    return (
+        "The install failed; pip's message is above.\n"
+        "- If it reports a failed connection or a full disk, mend that and run this again.\n"
+        '- If it only says "No matching distribution", or could not build a library, then that library is not '
+        "ready for Python %d.%d on this kind of computer. Run this with another 64-bit Python, from 3.11 to %d.%d: "
+        "https://www.python.org/downloads/" % (sys.version_info[:2] + NEWEST)
+    )
+
+
 def set_up():
     # type: () -> None
     """Install. The stamp is written last, so an interrupted install starts afresh."""
     print("Installing the course into .venv. This takes a few minutes, once.", flush=True)
+    if sys.version_info[:2] > NEWEST:
+        print("The course was tested up to Python %d.%d. Yours is newer, so it gets newer libraries." % NEWEST)
     STAMP.unlink(missing_ok=True)
     if subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit("Could not create .venv. On Debian or Ubuntu, install python3-venv, then run this again.")
     if subprocess.call([str(PYTHON), "-m", "pip", "install", "-r", "requirements.txt"], cwd=ROOT):
-        sys.exit("The install failed; pip's message is above. Check the network, then run this again.")
+        sys.exit(why_it_failed())
     STAMP.write_text(fingerprint())
 
 

@@ -1,5 +1,6 @@
 """run.py's decisions, with the slow commands that it starts replaced by a recorder."""
 
+import re
 import runpy
 import shutil
 import signal
@@ -8,6 +9,7 @@ import sys
 
 import pytest
 from catalog import ROOT
+from packaging.requirements import Requirement
 
 
 class Checkout:
@@ -61,3 +63,26 @@ def test_an_older_python_is_told_what_is_needed(checkout, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="3.11 or newer, and this is Python 3.9"):
         patch.setattr(sys, "version_info", (3, 9, 0))
         checkout.run()
+
+
+def test_a_python_newer_than_the_pins_is_told_so_and_what_to_do_if_a_wheel_is_missing(checkout, monkeypatch, capsys):
+    checkout.pip_outcome = 1
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="not ready for Python 3.99 .* from 3.11 to"):
+        patch.setattr(sys, "version_info", (3, 99, 0))
+        checkout.run()
+    assert "Yours is newer" in capsys.readouterr().out
+
+
+def test_each_tested_python_has_one_pin_for_each_library_and_a_newer_one_is_free_to_find_wheels():
+    text = (ROOT / "requirements.txt").read_text(encoding="utf-8")
+    pins = [Requirement(line) for line in text.splitlines() if line[:1].isalpha()]
+    compiled = set(re.search("--only-binary=(.*)", text)[1].split(","))
+    _, newest = runpy.run_path(str(ROOT / "run.py"))["NEWEST"]
+
+    def pinned(minor):
+        python = {"python_version": f"3.{minor}"}
+        return sorted(pin.name for pin in pins if not pin.marker or pin.marker.evaluate(python))
+
+    for minor in range(11, newest + 1):
+        assert pinned(minor) == sorted({pin.name for pin in pins})
+    assert {"numpy", "scipy"} <= compiled and not compiled & set(pinned(newest + 1))
