@@ -75,4 +75,5 @@ def _as_text(file: Path | io.StringIO) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     main()

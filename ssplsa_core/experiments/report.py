@@ -1,6 +1,7 @@
 """The tables of docs/results.md, from the saved results: python -m ssplsa_core.experiments.report"""
 
 import json
+import sys
 from collections.abc import Callable
 from itertools import groupby
 
@@ -187,4 +188,5 @@ def _markdown(table: pd.DataFrame) -> str:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     print(*tables().values(), sep="\n\n")

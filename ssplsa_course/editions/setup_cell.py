@@ -1,6 +1,7 @@
 """The cell that installs the course into Colab, from wherever the instructor has put it."""
 
 import json
+import os
 import re
 from importlib.metadata import requires
 from pathlib import Path, PurePosixPath
@@ -48,8 +49,15 @@ def setup_cell(install_from: str) -> NotebookNode:
 
 
 def wheel_to_hand_out(install_from: str) -> Path | None:
-    """A wheel on this machine is out of Colab's reach, so students get it with the notebooks, and upload it."""
+    """A wheel on this machine is out of Colab's reach, so students get it with the notebooks, and upload it.
+
+    A folder stands for the course's wheel in it, so that a command need not spell out the version.
+    """
     wheel = Path(install_from.strip()).expanduser()
+    if os.path.isdir(wheel) and (wheels := sorted(wheel.glob("ssplsa_core-*.whl"))):
+        if len(wheels) > 1:
+            raise ValueError(f"{wheel} holds {' and '.join(file.name for file in wheels)}. Name one, or keep only one.")
+        return wheels[0]
     return wheel if wheel.suffix == ".whl" and wheel.is_file() else None
 
 
