@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -14,23 +15,6 @@ from ssplsa_course.editions.student import for_students
 
 MARKER = "ssplsa_cells"  # in a copy's metadata: the fingerprint that it had when it was handed out
 OFFERED = ".newer_lessons"  # lists what was put beside edited copies, so that one which is thrown away stays away
-# The fingerprints of the first release's copies, which carry no marker.
-UNMARKED = {
-    "fd3ff23896b6c957",  # 00_start_here
-    "58e9f2bb9d4ba2c6",  # 01_classification
-    "a942a894bd73856f",  # 02_holdout_and_kfold
-    "4e9689a8260fa9b3",  # 03_confusion_matrix_metrics
-    "0a3156f3dbcfa43c",  # 04_mixtures_and_em
-    "383fe42bfa69116b",  # 05_plsa_em
-    "c70e617e0d34e5cb",  # 06_plsa_classifier
-    "e9da5bedc4a7365b",  # 07_fake_labels
-    "4f6e2e91f5f12b0d",  # 08_mislabeling_model
-    "c1053b0d0a285791",  # 09_active_learning
-    "e2447a3d34e1e6db",  # 10_experiments
-    "c33caf03a567e724",  # 11_beyond_the_talk
-    "424fefa5908f850a",  # 12_your_own_texts
-    "ecad12737b28b3d2",  # classroom_demo
-}
 
 
 @dataclass
@@ -40,7 +24,8 @@ class Delivery:
     folder: Path
     copied: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
-    beside: dict[str, str] = field(default_factory=dict)  # for an edited copy, the newer lesson next to it
+    # For each edited copy of an older edition, the new lesson beside it, or None if the student threw that away.
+    outdated: dict[str, str | None] = field(default_factory=dict)
 
     def __str__(self) -> str:
         lines = [f"Your lessons are in {self.folder}"]
@@ -48,8 +33,11 @@ class Delivery:
             lines.append(f"Notebooks copied there: {len(self.copied)}.")
         if self.updated:
             lines.append(f"Notebooks that you had not edited, replaced by newer ones: {len(self.updated)}.")
-        for own, newer in self.beside.items():
-            lines.append(f"You edited {own}, so it stays as it is. The newer lesson is beside it: {newer}")
+        if self.outdated:
+            lines.append("Your work in these notebooks is kept, but they are of an older edition and may not run:")
+        for own, newer in self.outdated.items():
+            advice = f"the new one is {newer}" if newer else "to get the new one, rename yours and repeat this command"
+            lines.append(f"  {own}: {advice}")
         return "\n".join(lines)
 
 
@@ -74,36 +62,53 @@ def copy_lessons(folder: Path, edition: Callable[[NotebookNode], NotebookNode] =
 
 def _deliver(lesson: NotebookNode, own: Path, delivery: Delivery) -> None:
     lesson["metadata"][MARKER] = latest = fingerprint(lesson)
-    path = _place_for(latest, own)
-    if path == own:
+    if _is_of_edition(own, latest):
+        return
+    if _holds_work(own):
+        delivery.outdated[own.name] = _put_beside(own, lesson)
+    else:
         (delivery.updated if own.exists() else delivery.copied).append(own.name)
         _write(lesson, own)
-    elif path is not None:
-        offered = own.with_name(OFFERED)
-        earlier = offered.read_text(encoding="utf-8").split() if offered.exists() else []
-        if latest not in earlier:
-            _write(lesson, path)
-            offered.write_text("\n".join([*earlier, latest, ""]), encoding="utf-8")
-            delivery.beside[own.name] = path.name
 
 
-def _place_for(latest: str, own: Path) -> Path | None:
-    """The first of NAME, NAME_new, NAME_new2, … that holds none of the student's work; None if they have the lesson."""
-    path, number = own, 0
-    while os.path.lexists(path):
-        try:
-            copy = json.loads(path.read_bytes())
-            now, at_first = fingerprint(copy), copy["metadata"].get(MARKER)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            pass  # whatever this is, it is theirs
-        else:
-            if latest in (now, at_first):
-                return None
-            if (now == at_first or now in UNMARKED) and not path.is_symlink():
-                break
-        number += 1
-        path = own.with_stem(f"{own.stem}_new{number if number > 1 else ''}")
-    return path
+def _put_beside(own: Path, lesson: NotebookNode) -> str | None:
+    """The name of the lesson's copy beside `own`. It is written only once: None if it was thrown away since."""
+    latest = lesson["metadata"][MARKER]
+    for path in sorted(own.parent.glob(f"{own.stem}_new*.ipynb")):
+        if _is_of_edition(path, latest):
+            return path.name
+    offered = own.with_name(OFFERED)
+    earlier = offered.read_text(encoding="utf-8").split() if offered.exists() else []
+    if latest in earlier:
+        return None
+    places = (own.with_stem(f"{own.stem}_new{number if number > 1 else ''}") for number in count(1))
+    path = next(place for place in places if not _holds_work(place))
+    _write(lesson, path)
+    offered.write_text("\n".join([*earlier, latest, ""]), encoding="utf-8")
+    return path.name
+
+
+def _is_of_edition(path: Path, latest: str) -> bool:
+    return latest in (_fingerprints(path) or ())
+
+
+def _holds_work(path: Path) -> bool:
+    """Whatever is there is the student's, unless it is a copy that is still as it was handed out."""
+    if path.is_symlink():
+        return True
+    if fingerprints := _fingerprints(path):
+        now, handed_out = fingerprints
+        return now != handed_out
+    return path.exists()
+
+
+def _fingerprints(path: Path) -> tuple[str, str | None] | None:
+    """A copy's fingerprint now, and the one in its marker. None if there is no notebook to read."""
+    try:
+        copy = json.loads(path.read_bytes())
+        return fingerprint(copy), copy["metadata"].get(MARKER)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
 
 
 def _write(notebook: NotebookNode, path: Path) -> None:

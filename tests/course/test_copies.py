@@ -1,8 +1,6 @@
-import subprocess
-
 import nbformat
 import pytest
-from catalog import NOTEBOOKS, ROOT, cells
+from catalog import NOTEBOOKS, cells
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from ssplsa_course import copies
@@ -25,17 +23,6 @@ def test_a_copy_has_no_guards_and_no_outputs_and_its_quizzes_are_read_only(tmp_p
         locked = [cell for cell in copy.cells if cell.metadata.get("editable") is False]
         assert {quiz.source for quiz in quizzes} <= {cell.source for cell in locked}
         assert all(cell.cell_type == "markdown" for cell in locked)
-
-
-def test_the_first_releases_untouched_copies_are_replaced(tmp_path):
-    names = [f"{path.stem}.ipynb" for path in sorted((ROOT / "tests/released/13a91de").iterdir())]
-    for name in names:
-        shown = subprocess.run(["git", "show", f"13a91de:notebooks/{name}"], cwd=ROOT, capture_output=True)
-        if shown.returncode:
-            pytest.skip("This checkout lacks the release's history.")
-        (tmp_path / name).write_bytes(shown.stdout)
-    delivery = copy_lessons(tmp_path)
-    assert delivery.updated == names and not delivery.beside
 
 
 class Course:
@@ -83,13 +70,11 @@ def test_a_copy_that_was_only_run_keeps_its_outputs_until_there_is_a_newer_lesso
 
 
 @pytest.mark.parametrize("edit", [answer, list.pop, list.reverse, lambda cells: cells.append(new_code_cell("note"))])
-def test_an_edited_copy_stays_and_the_newer_lesson_goes_beside_it_once(course, edit):
+def test_an_edited_copy_stays_and_the_newer_lesson_is_named_at_every_launch(course, edit):
     saved = course.change(OWN, edit)
-    assert not course.publish("first").beside
-    assert f"You edited {OWN}, so it stays as it is. The newer lesson is beside it: {NEW}" in str(
-        course.publish("second")
-    )
-    assert not course.publish("second").beside
+    assert not course.publish("first").outdated
+    for _ in range(2):
+        assert f"older edition and may not run:\n  {OWN}: the new one is {NEW}" in str(course.publish("second"))
     assert (course.folder / OWN).read_bytes() == saved
     assert course.editions().keys() == {OWN, NEW} and course.editions()[NEW] == "second"
 
@@ -97,28 +82,37 @@ def test_an_edited_copy_stays_and_the_newer_lesson_goes_beside_it_once(course, e
 def test_the_lesson_beside_is_updated_until_it_is_edited_too(course):
     course.change(OWN, answer)
     course.publish("second")
-    assert course.publish("third").beside == {OWN: NEW}
+    assert course.publish("third").outdated == {OWN: NEW}
     saved = course.change(NEW, answer)
-    assert not course.publish("third").beside
-    assert course.publish("fourth").beside == {OWN: NEWER}
+    assert course.publish("third").outdated == {OWN: NEW}
+    assert course.publish("fourth").outdated == {OWN: NEWER}
     assert course.editions() == {OWN: "first", NEW: "third", NEWER: "fourth"}
     assert (course.folder / NEW).read_bytes() == saved
+    (course.folder / NEW).unlink()
+    assert course.publish("fourth").outdated == {OWN: NEWER}
+
+
+def test_an_edited_copy_with_no_marker_counts_as_an_older_edition(course):
+    nbformat.write(new_notebook(cells=[new_markdown_cell("unmarked")]), course.folder / OWN)
+    assert course.publish("first").outdated == {OWN: NEW}
+    assert course.editions() == {OWN: "unmarked", NEW: "first"}
 
 
 def test_a_lesson_beside_that_is_deleted_stays_away_but_a_renamed_copy_is_replaced(course):
     course.change(OWN, answer)
     course.publish("second")
     (course.folder / NEW).unlink()
-    assert not course.publish("second").beside
+    assert f"may not run:\n  {OWN}: to get the new one, rename yours" in str(course.publish("second"))
+    assert course.editions() == {OWN: "first"}
     (course.folder / OWN).rename(course.folder / "old.ipynb")
-    course.publish("second")
+    assert "may not run" not in str(course.publish("second"))
     assert course.editions() == {"old.ipynb": "first", OWN: "second"}
 
 
 @pytest.mark.parametrize("content", [b"", b"my work", b"\xff\xfe\x00", b"[]", b"{}", b'{"cells": [], "metadata": 1}'])
 def test_a_file_that_is_no_notebook_stays_too(course, content):
     (course.folder / OWN).write_bytes(content)
-    assert course.publish("second").beside == {OWN: NEW} and (course.folder / OWN).read_bytes() == content
+    assert course.publish("second").outdated == {OWN: NEW} and (course.folder / OWN).read_bytes() == content
 
 
 def test_the_courses_own_notebooks_are_left_alone(course):
