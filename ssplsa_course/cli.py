@@ -1,5 +1,6 @@
 """The `ssplsa` command. A subcommand is a function that declares its arguments, and one that runs it."""
 
+import io
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
@@ -134,6 +135,8 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has a code page that lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = ArgumentParser(prog="ssplsa", description="A course on learning from few labels.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, (declare, summary) in COMMANDS.items():

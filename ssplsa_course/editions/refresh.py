@@ -4,6 +4,8 @@ python -m ssplsa_course.editions.refresh [NOTEBOOK ...]
 """
 
 import argparse
+import io
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -32,6 +34,8 @@ def refresh(path: Path) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it has a code page that lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(description="Run notebooks and store their outputs.")
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all in ./notebooks")
     for path in parser.parse_args().notebooks or sorted(Path("notebooks").glob("*.ipynb")):

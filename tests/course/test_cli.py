@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+
+import nbformat
 import pytest
 from catalog import NOTEBOOKS
 
@@ -59,3 +64,11 @@ def test_a_folder_that_cannot_be_made_gets_a_message(launch, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(SystemExit, match="Name another folder"):
         launch("lab file --copy-only")
+
+
+@pytest.mark.parametrize("command", ["cli lab Győző --copy-only", "editions.refresh Győző.ipynb"])
+def test_output_redirected_under_a_windows_code_page_escapes_the_letters_that_it_lacks(tmp_path, command):
+    nbformat.write(nbformat.v4.new_notebook(), tmp_path / "Győző.ipynb")
+    arguments = [sys.executable, "-m", *f"ssplsa_course.{command}".split()]
+    printed = subprocess.check_output(arguments, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert rb"Gy\u0151z\u0151" in printed
