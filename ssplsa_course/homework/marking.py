@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import shutil
+import sys
 import sysconfig
 import warnings
 from collections.abc import Iterator
@@ -14,9 +15,8 @@ from typing import Any
 import joblib
 import nbformat
 from nbgrader.api import Grade, Gradebook
-from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import capture_log
 from tqdm import tqdm
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -120,16 +120,29 @@ def _config(name: str, course: Path = Path()) -> Config:
 
 def _run(step: type, config: Config) -> str:
     """Run one of nbgrader's steps. Returns why it failed, if it did."""
+    errors: list[BaseException] = []
+
+    def keep_error(record: logging.LogRecord) -> bool:
+        # nbgrader logs the real error while it handles it, and then raises one that only says "see above".
+        if error := sys.exception():
+            errors.append(error)
+        return False
+
     log = logging.Logger("nbgrader", logging.ERROR)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="nbgrader")  # SQLAlchemy's remarks on nbgrader's own code
-        outcome = capture_log(step(CourseDirectory(config=config), config=config, log=log, force=True))
-    if outcome["success"]:
-        return ""
-    if outcome["error"].rstrip().endswith("KeyboardInterrupt"):
-        raise KeyboardInterrupt
-    lines = (outcome.get("log", "") + outcome["error"]).splitlines()
-    return next((line.strip() for line in lines if line.partition(":")[0].endswith("Error")), lines[-1])
+    log.addFilter(keep_error)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="nbgrader")  # SQLAlchemy's remarks on nbgrader's own code
+            step(CourseDirectory(config=config), config=config, log=log, force=True).start()
+    except NbGraderException as summary:
+        return _in_one_line(errors[-1] if errors else summary)
+    except Exception as error:  # one student's notebook must not stop the marking of the rest
+        return _in_one_line(error)
+    return ""
+
+
+def _in_one_line(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".splitlines()[0]
 
 
 def _mark_one(course: Path, name: str, student: str) -> list[str]:

@@ -33,7 +33,8 @@ def restored(copy: NotebookNode, released: NotebookNode) -> NotebookNode:
     theirs, added = {}, defaultdict(list)
     for position, cell in enumerate(copy.cells):
         if position in names:
-            theirs[last := names[position]] = cell
+            last = names[position]
+            theirs[last] = cell
         elif cell.cell_type != "raw" and cell.source.strip():
             added[last].append(_fresh(cell))
 
