@@ -14,7 +14,7 @@ ROUNDING = 1e-14  # what rounding leaves of a zero is below this share of the nu
 UNDERFLOW = 1e-20  # ...and above this one
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     complaint: str
     is_slight: bool = False  # too small to see in four decimals
 
@@ -40,7 +40,7 @@ def largest(value: Any) -> float:
     return max((np.abs(a[np.isfinite(a)].astype(float)).max(initial=0) for a in numbers_in(value)), default=0.0)
 
 
-def difference(result: Any, expected: Any, scale: float) -> Difference | None:
+def mismatch(result: Any, expected: Any, scale: float) -> Mismatch | None:
     """None if the result passes. `scale` is the largest number that the exercise expects on any input."""
     try:
         if isinstance(expected, tuple | list | Mapping):
@@ -50,33 +50,33 @@ def difference(result: Any, expected: Any, scale: float) -> Difference | None:
         if np.array_equal(plain(result), plain(expected)):
             return None
         if isinstance(result, type(expected)) or np.ndim(result) == np.ndim(expected) > 0:
-            return Difference("The values differ.")
+            return Mismatch("The values differ.")
     except Exception:  # a result can be any object, and one that cannot even be compared is of the wrong type
-        return Difference(f"Wrong type: expected {_kind(expected)}, but yours is of type {type(result).__name__}.")
+        return Mismatch(f"Wrong type: expected {_kind(expected)}, but yours is of type {type(result).__name__}.")
     return _wrong_type(result, expected)
 
 
-def _in_parts(result: Any, expected: tuple | list | Mapping, scale: float) -> Difference | None:
+def _in_parts(result: Any, expected: tuple | list | Mapping, scale: float) -> Mismatch | None:
     if isinstance(expected, Mapping):
         if not isinstance(result, Mapping | pd.Series):
             return _wrong_type(result, expected)
         if set(result.keys()) != set(expected):
-            return Difference("The keys differ.")
+            return Mismatch("The keys differ.")
         parts = [(f"Under the key {key!r}", result[key], expected[key]) for key in expected]
     else:
         given = plain(result)
         if not isinstance(given, tuple | list | range | np.ndarray) or getattr(given, "ndim", 1) == 0:
             return _wrong_type(result, expected)
         if len(given) != len(expected):
-            return Difference(f"Wrong length: expected {_kind(expected)}, but yours is {_kind(result)}.")
+            return Mismatch(f"Wrong length: expected {_kind(expected)}, but yours is {_kind(result)}.")
         parts = [(f"In item {i + 1} of {len(expected)}", given[i], part) for i, part in enumerate(expected)]
     for place, yours, part in parts:
-        if found := difference(yours, part, scale):
+        if found := mismatch(yours, part, scale):
             return found._replace(complaint=f"{place}: {found.complaint}")
     return None
 
 
-def _in_numbers(result: Any, expected: np.ndarray, scale: float) -> Difference | None:
+def _in_numbers(result: Any, expected: np.ndarray, scale: float) -> Mismatch | None:
     yours = _as_numbers(result)
     if yours is None:
         return _wrong_type(result, expected)
@@ -92,16 +92,16 @@ def _in_numbers(result: Any, expected: np.ndarray, scale: float) -> Difference |
     if yours.shape == expected.shape and agrees(yours).all():
         return None
     if yours.T.shape == expected.shape and agrees(yours.T).all():
-        return Difference("The numbers are right, but transposed: your rows should be the columns.")
+        return Mismatch("The numbers are right, but transposed: your rows should be the columns.")
     if yours.shape != expected.shape:
         shapes = f"Wrong shape: expected {_kind(expected)}, but yours is {_kind(yours)}."
         if yours.size == expected.size and agrees(yours.reshape(expected.shape)).all():
-            return Difference(f"{shapes} The numbers themselves are right.")
-        return Difference(f"{shapes} Is it transposed?" if yours.T.shape == expected.shape else shapes)
+            return Mismatch(f"{shapes} The numbers themselves are right.")
+        return Mismatch(f"{shapes} Is it transposed?" if yours.T.shape == expected.shape else shapes)
     return _in_values(yours, expected, ~agrees(yours))
 
 
-def _in_values(yours: np.ndarray, expected: np.ndarray, is_wrong: np.ndarray) -> Difference:
+def _in_values(yours: np.ndarray, expected: np.ndarray, is_wrong: np.ndarray) -> Mismatch:
     gaps = np.where(is_wrong, abs(yours - expected), 0)
     worst = np.unravel_index(np.argmax(gaps), gaps.shape)  # a NaN comes first
     is_slight = bool(gaps[worst] < 1e-3 * max(1, abs(expected[worst])))
@@ -109,12 +109,12 @@ def _in_values(yours: np.ndarray, expected: np.ndarray, is_wrong: np.ndarray) ->
     place = f"entry {list(map(int, worst))}" if worst else "the result"
     fact = f"{place} should be {expected[worst] + 0:.{digits}g}, and yours is {yours[worst] + 0:.{digits}g}."
     if not np.isfinite(yours[worst]):
-        return Difference(f"Not a finite number: {fact} Look for a division by 0, a log of 0 or an overflow.")
+        return Mismatch(f"Not a finite number: {fact} Look for a division by 0, a log of 0 or an overflow.")
     sizes = np.where(expected == 0, min(largest(expected) or 1, 1), abs(expected))
     if np.all((gaps / sizes)[is_wrong] <= NEAR):
         causes = "Rounding, an added constant or a slightly different formula can do that."
-        return Difference(f"A near miss: {fact} {causes}", is_slight)
-    return Difference(f"The values differ: {fact}", is_slight)
+        return Mismatch(f"A near miss: {fact} {causes}", is_slight)
+    return Mismatch(f"The values differ: {fact}", is_slight)
 
 
 def _allowed_gap(expected: np.ndarray, scale: float) -> np.ndarray:
@@ -138,8 +138,8 @@ def _as_numbers(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "biuf" else None
 
 
-def _wrong_type(result: Any, expected: Any) -> Difference:
-    return Difference(f"Wrong type: expected {_kind(expected)}, but yours is {_kind(result)}.")
+def _wrong_type(result: Any, expected: Any) -> Mismatch:
+    return Mismatch(f"Wrong type: expected {_kind(expected)}, but yours is {_kind(result)}.")
 
 
 def _kind(value: Any) -> str:
@@ -156,7 +156,8 @@ def _kind(value: Any) -> str:
         and _as_numbers(value) is not None
     ):
         return "a single number"
-    if isinstance(array := plain(value), np.ndarray):
+    array = plain(value)
+    if isinstance(array, np.ndarray):
         table = "a sparse table" if sparse.issparse(value) else "an array"
         return f"{table} of shape {array.shape}" + ("" if array.dtype.kind in "biuf" else " that holds non-numbers")
     return "text" if isinstance(value, str) else f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"

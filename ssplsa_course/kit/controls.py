@@ -97,3 +97,8 @@ def ratio_slider(ratios: Sequence[float] = RATIOS, start: int = 2) -> Slider:
 
 def seed_slider() -> Slider:
     return Slider("seed", range(10))
+
+
+def half_step_name(step: int) -> str:
+    """0 is the start; then E 1, M 1, E 2, and so on."""
+    return f"{'ME'[step % 2]} {(step + 1) // 2}" if step else "start"

@@ -10,7 +10,7 @@ import numpy as np
 from IPython.display import Markdown, display
 
 from ssplsa_course.kit import feedback
-from ssplsa_course.kit.comparing import Difference, difference, largest
+from ssplsa_course.kit.comparing import Mismatch, largest, mismatch
 from ssplsa_course.kit.trials import Case, Function, Trial, alike, misplaced_row_sums, run
 
 ROW_SUMS = (
@@ -19,7 +19,7 @@ ROW_SUMS = (
 )
 
 
-class Verdict(NamedTuple):
+class CheckResult(NamedTuple):
     outcome: Literal["correct", "not attempted", "not yet"]
     message: str
 
@@ -58,31 +58,31 @@ class Exercise:
         """Show the code that `check` compares yours with."""
         display(Markdown(as_markdown(self.answer)))
 
-    def judge(self, attempt: Function) -> Verdict:
+    def judge(self, attempt: Function) -> CheckResult:
         """What `check` prints. No attempt makes this raise, though a broken `answer` or `cases` does."""
         name, cases = self.answer.__name__, self._cases()
         if not callable(attempt):
-            return Verdict("not yet", f"Hand over the function itself, not its result: check({name}).")
+            return CheckResult("not yet", f"Hand over the function itself, not its result: check({name}).")
         if not _accepts(attempt, cases[0]):
             arguments = ", ".join(inspect.signature(self.answer).parameters)
-            return Verdict("not yet", f"Your function must take these arguments: {name}({arguments}).")
+            return CheckResult("not yet", f"Your function must take these arguments: {name}({arguments}).")
         expected, trials = self._run(self.answer), [run(attempt, case) for case in cases]
         if all(trial.result is ... for trial in trials):
-            return Verdict("not attempted", f"Replace the ... in {name}, then run this cell again.")
+            return CheckResult("not attempted", f"Replace the ... in {name}, then run this cell again.")
         if all(trial.result is None and trial.error is None for trial in trials):
-            return Verdict("not yet", "Your function returned nothing. Is a `return` missing?")
+            return CheckResult("not yet", "Your function returned nothing. Is a `return` missing?")
         with np.errstate(all="ignore"):
             fault = self._fault(attempt, trials, expected)
         if fault:
-            return Verdict("not yet", fault)
-        return Verdict("correct", f"{name} gave the right answer on all {len(cases)} inputs.")
+            return CheckResult("not yet", fault)
+        return CheckResult("correct", f"{name} gave the right answer on all {len(cases)} inputs.")
 
     def _fault(self, attempt: Function, trials: list[Trial], expected: list[Any]) -> str | None:
         """The most helpful thing to say of an attempt, or None if it is right."""
         cases, scale = self._cases(), largest(expected)
         smallest_first = sorted(range(len(cases)), key=lambda i: feedback.size(cases[i]))
         errors = {i: error for i in smallest_first if (error := trials[i].error) is not None}
-        wrong = {i: found for i in smallest_first if (found := difference(trials[i].result, expected[i], scale))}
+        wrong = {i: found for i in smallest_first if (found := mismatch(trials[i].result, expected[i], scale))}
         if not errors and not wrong:
             return None
         slip = self._slip(attempt)
@@ -145,7 +145,7 @@ def _accepts(function: Function, case: Case) -> bool:
     return True
 
 
-def _side_by_side(expected: Any, result: Any, found: Difference) -> str:
+def _side_by_side(expected: Any, result: Any, found: Mismatch) -> str:
     digits = 12 if found.is_slight else 4
     if feedback.printed(expected, digits) == feedback.printed(result, digits):  # too large, or an odd type
         return feedback.listing({"expected": expected}, digits)

@@ -88,7 +88,8 @@ class Explorer:
                 "are few_labels_explorer, fake_label_explorer, temperature_explorer, and any with "
                 "corpus=corpus_choice()."
             )
-        class_sizes(texts := cached_corpus(corpus))
+        texts = cached_corpus(corpus)
+        class_sizes(texts)
         controls = {name: old.for_corpus(texts) if old.for_corpus else old for name, old in self.controls.items()}
         controls["corpus"] = corpus_choice([corpus if is_shipped(corpus) else texts])
         return Explorer(self.draw, self.alt, run_button=self.run_button, **controls)

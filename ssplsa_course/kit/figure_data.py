@@ -1,4 +1,4 @@
-"""What a figure says, apart from how it looks: the same under any font, platform or theme."""
+"""Reading the numbers and titles back out of a finished figure, so that tests can compare it under any font."""
 
 import json
 import re

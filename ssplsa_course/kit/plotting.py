@@ -1,4 +1,7 @@
-"""The course's look: its colors, its type, and the few kinds of chart that many lessons draw."""
+"""Drawing figures: the course's colors, its type, and the few kinds of chart that many lessons draw.
+
+`png.py` turns a finished figure into an image, and `figure_data.py` reads its numbers back.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
@@ -22,7 +25,7 @@ SKY, RED, YELLOW, BLACK = "#56B4E9", "#D55E00", "#F0E442", "#222222"
 GREY, PALE = "#777777", "#DDDDDD"
 
 CLASS_COLORS = (BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, BLACK)  # by class or aspect number
-TRAIN, TEST, VALIDATION, UNLABELED_COLOR, BASELINE = BLUE, ORANGE, GREEN, PALE, GREY
+TRAIN, TEST, VALIDATION, BASELINE = BLUE, ORANGE, GREEN, GREY
 SERIES_COLORS = {
     "majority class": GREY,
     "naive Bayes": "#999933",
@@ -76,14 +79,14 @@ STYLE: dict[Any, Any] = {
     "figure.facecolor": "white",  # opaque, so that black type reads in the dark theme too
 }
 
-Settings = ParamSpec("Settings")
+Arguments = ParamSpec("Arguments")
 
 
-def styled(draw: Callable[Settings, Figure]) -> Callable[Settings, Figure]:
+def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
     """Decorate a function that returns a figure, so that it draws in the course's style."""
 
     @wraps(draw)
-    def draw_in_style(*args: Settings.args, **kwargs: Settings.kwargs) -> Figure:
+    def draw_in_style(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
         with mpl.rc_context(STYLE):
             return draw(*args, **kwargs)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ssplsa_course.kit.comparing import difference, numbers_in
+from ssplsa_course.kit.comparing import mismatch, numbers_in
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
@@ -40,7 +40,7 @@ def alike(yours: list[Trial], mistaken: list[Trial], scale: float) -> bool:
     always_raises = all(trial.error is not None for trial in yours)
     for one, other in zip(yours, mistaken, strict=True):
         if one.error is None and other.error is None:
-            agree = difference(one.result, other.result, scale) is None
+            agree = mismatch(one.result, other.result, scale) is None
         elif one.error is not None and other.error is not None:
             agree = type(one.error) is type(other.error) and (not always_raises or repr(one.error) == repr(other.error))
         else:

@@ -68,7 +68,8 @@ class ActiveQuestions(Questions):
 
     def _choose(self, candidates: NDArray, corpus: Corpus) -> int:
         labeled_by_others = candidates[corpus.labels[candidates] != UNLABELED]  # shared texts: kappa needs your answer
-        if len(first := np.concatenate([labeled_by_others, candidates[np.isin(candidates, self._drawn_by_lot)]])):
+        first = np.concatenate([labeled_by_others, candidates[np.isin(candidates, self._drawn_by_lot)]])
+        if len(first):
             return int(first[0])
         self._batch = [row for row in self._batch if row in candidates] or self._ask(candidates, corpus)
         return self._batch[0]

@@ -13,10 +13,9 @@ from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.corpora.names import class_key
 from ssplsa_core.labels import UNLABELED
 from ssplsa_course.kit.live import display_live
+from ssplsa_course.labeling.page import PAGE, page_wide
 from ssplsa_course.labeling.questions import MAX_CLASSES, POOL_SIZE
-from ssplsa_course.labeling.widget import PAGE, page_wide, tell_the_other_widgets
-
-__all__ = ["review_labels"]
+from ssplsa_course.labeling.widget import tell_the_other_widgets
 
 DOUBTED, DISPUTED, MINE, ALL = "most doubted first", "disagreements", "my answers", "all labels"
 ON_A_PAGE = 4

@@ -19,20 +19,12 @@ from ssplsa_core.corpora.answers.records import Record
 from ssplsa_core.corpora.names import class_key
 from ssplsa_core.labels import UNLABELED
 from ssplsa_course.kit.live import display_live
-from ssplsa_course.kit.plotting import PIXELS_WIDE
+from ssplsa_course.labeling.page import GLANCE, PAGE, page_wide
 from ssplsa_course.labeling.questions import ActiveQuestions, Questions
 
-__all__ = ["label_test_set", "label_training_set"]
-
-GLANCE = 0.5  # seconds. A click this soon after a document appears was meant for the one before.
 AFTER_ENTER = 2.0  # seconds within which the typed name follows the key press
 MAX_BUTTONS = 100  # any further class is reached by typing its name
 STILL = "Labeling widget: a document, a button for each class, and Skip, Undo and Add class."
-# A fixed height keeps the buttons from moving under the pointer.
-PAGE = (
-    "height: 11em; overflow-y: auto; padding: 0.6em 0.9em; white-space: pre-wrap; overflow-wrap: anywhere; "
-    "font-size: 16px; line-height: 1.45; border: 1px solid #999; border-radius: 4px"
-)
 
 
 class _Step(NamedTuple):
@@ -50,12 +42,6 @@ def tell_the_other_widgets(answers: Answers, but: object = None) -> None:
     for (path, _), labeler in _newest.items():
         if path == answers.path and labeler is not but:
             labeler.update(labeler.answers.labeled())
-
-
-def page_wide(parts: list[widgets.Widget], css_class: str) -> widgets.VBox:
-    """A column of widgets in which no text is read as a formula."""
-    box = widgets.VBox(parts, layout={"max_width": f"{PIXELS_WIDE}px"})
-    return box.add_class(css_class).add_class("mathjax_ignore").add_class("tex2jax_ignore")
 
 
 class Labeler:

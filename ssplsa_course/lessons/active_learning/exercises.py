@@ -7,7 +7,7 @@ import numpy as np
 from ssplsa_core.active import class_entropy, top_two_margin, vote_entropy
 from ssplsa_core.experiments.results import paired_difference
 from ssplsa_course.kit.comparing import plain
-from ssplsa_course.kit.exercise import Case, Exercise, Function, Verdict
+from ssplsa_course.kit.exercise import Case, CheckResult, Exercise, Function
 from ssplsa_course.kit.plotting import show, spread_figure
 from ssplsa_course.kit.trials import Trial
 from ssplsa_course.lessons.active_learning.explorers import BUDGET, learning_curve, small_task
@@ -158,7 +158,7 @@ KEPT = "Your strategy keeps the contract. Only a race can say whether it is any 
 class StrategyExercise(Exercise):
     """An exercise with many right answers: any function that keeps the contract passes."""
 
-    def judge(self, attempt: Function) -> Verdict:
+    def judge(self, attempt: Function) -> CheckResult:
         verdict = super().judge(attempt)
         return verdict._replace(message=KEPT) if verdict.outcome == "correct" else verdict
 
@@ -218,43 +218,3 @@ def race(strategy: Function, final: bool = False, n_seeds: int = 5) -> None:
     show(
         figure, alt="The accuracy reached by random queries, by the top-two margin and by your strategy, seed by seed."
     )
-
-
-# Older copies of the notebook import this exercise.
-def my_batch(scores: np.ndarray, labels: np.ndarray, n: int) -> np.ndarray:
-    pool = np.flatnonzero(labels == -1)
-    return pool[np.argsort(-scores[pool])[:n]]
-
-
-def _batch_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
-        (np.array([0.9, 0.2, 0.7, 0.8, 0.4]), np.array([1, -1, -1, 0, -1]), 2),
-        (-rng.random(12), np.array([-1, 0, -1, -1, 2, -1, 1, -1, -1, 0, -1, -1]), 4),
-        (rng.random(4), np.array([0, -1, 1, -1]), 3),
-    ]
-
-
-batch_exercise = Exercise(
-    my_batch,
-    _batch_cases,
-    "List the rows of the pool first. Sorting their scores gives positions in that list, which are not yet rows.",
-    {
-        "Those are positions within the pool. The oracle needs rows of the whole collection.": (
-            lambda scores, labels, n: np.argsort(-scores[labels == -1])[:n]
-        ),
-        "You ask about documents that already have a label.": lambda scores, labels, n: np.argsort(-scores)[:n],
-        "You ask about the lowest scores. The highest go first.": lambda scores, labels, n: my_batch(
-            -scores, labels, n
-        ),
-        "A score of 0 does not rule a labeled document out: scores may be negative, and the pool may run short.": (
-            lambda scores, labels, n: np.argsort(-scores * (labels == -1))[:n]
-        ),
-        "When the pool runs short, you fill the batch with labeled documents. Return fewer rows.": (
-            lambda scores, labels, n: np.argsort(-np.where(labels == -1, scores, -np.inf))[:n]
-        ),
-        "The right documents, in the wrong order. The highest goes first.": (
-            lambda scores, labels, n: my_batch(scores, labels, n)[::-1]
-        ),
-    },
-)

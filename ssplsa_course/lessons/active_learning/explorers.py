@@ -51,8 +51,8 @@ def _start(n_aspects: int, ratio: float, seed: int) -> ActiveLearner:
     return ActiveLearner(MislabelingPLSA(n_aspects), task.X_train, task.y_train, "random", random_state=seed)
 
 
-class Run(NamedTuple):
-    """`learning_curve` a batch at a time, so that runs can take turns, and share their first fit."""
+class QuerySession(NamedTuple):
+    """`learning_curve` a batch at a time, so that sessions can take turns, and share their first fit."""
 
     strategy: str
     n_aspects: int
@@ -64,38 +64,44 @@ class Run(NamedTuple):
         return [_accuracy(self, batch) for batch in range(n_batches + 1)]
 
 
-@lru_cache(maxsize=4 * len(SEEDS))  # the last two batches of every run in a picture
-def _learner(run: Run, n_batches: int) -> ActiveLearner:
+@lru_cache(maxsize=4 * len(SEEDS))  # the last two batches of every session in a picture
+def _learner(session: QuerySession, n_batches: int) -> ActiveLearner:
     if not n_batches:
-        return _start(run.n_aspects, run.ratio, run.seed)
-    learner = copy(_learner(run, n_batches - 1))
-    learner.strategy = run.strategy
-    asked = learner.query(run.batch_size)
-    learner.teach(asked, _task(run.ratio, run.seed).y_oracle[asked])
+        return _start(session.n_aspects, session.ratio, session.seed)
+    learner = copy(_learner(session, n_batches - 1))
+    learner.strategy = session.strategy
+    asked = learner.query(session.batch_size)
+    learner.teach(asked, _task(session.ratio, session.seed).y_oracle[asked])
     return learner
 
 
 @cache
-def _accuracy(run: Run, n_batches: int) -> float:
-    task = _task(run.ratio, run.seed)
-    return _learner(run, n_batches).model.score(task.X_test, task.y_test)
+def _accuracy(session: QuerySession, n_batches: int) -> float:
+    task = _task(session.ratio, session.seed)
+    return _learner(session, n_batches).model.score(task.X_test, task.y_test)
 
 
 def draw_queries(strategy: str, n_aspects: int, ratio: float, batch_size: int, progress: Progress) -> Figure:
-    runs = [Run(name, n_aspects, ratio, batch_size, seed) for seed in SEEDS for name in ("random", strategy)]
+    sessions = [
+        QuerySession(name, n_aspects, ratio, batch_size, seed) for seed in SEEDS for name in ("random", strategy)
+    ]
     n_batches = BUDGET // batch_size
-    for done, (batch, run) in enumerate(product(range(1, n_batches + 1), runs), start=1):
-        run.curve(batch)
+    for done, (batch, session) in enumerate(product(range(1, n_batches + 1), sessions), start=1):
+        session.curve(batch)
         # A picture costs as much as a fit: show the first seed's first batch at once, and then whole batches.
-        is_shown = done <= 2 or (run == runs[-1] and batch < n_batches)
-        progress(done / (n_batches * len(runs)), partial(_race_figure, runs[:done], batch) if is_shown else None)
-    return _race_figure(runs, n_batches)
+        is_shown = done <= 2 or (session == sessions[-1] and batch < n_batches)
+        progress(
+            done / (n_batches * len(sessions)), partial(_race_figure, sessions[:done], batch) if is_shown else None
+        )
+    return _race_figure(sessions, n_batches)
 
 
-def _race_figure(runs: list[Run], n_batches: int) -> Figure:
-    names = dict.fromkeys(run.strategy for run in runs)
-    curves = {name: np.array([run.curve(n_batches) for run in runs if run.strategy == name]) for name in names}
-    n_queries, n_seeds = range(0, BUDGET + 1, runs[0].batch_size), len(curves["random"])
+def _race_figure(sessions: list[QuerySession], n_batches: int) -> Figure:
+    names = dict.fromkeys(session.strategy for session in sessions)
+    curves = {
+        name: np.array([session.curve(n_batches) for session in sessions if session.strategy == name]) for name in names
+    }
+    n_queries, n_seeds = range(0, BUDGET + 1, sessions[0].batch_size), len(curves["random"])
     if n_queries[n_batches] < BUDGET or n_seeds < len(SEEDS):
         title = f"Still running: {n_queries[n_batches]} of {BUDGET} queries, on {n_seeds} of {len(SEEDS)} seeds"
     else:
@@ -107,7 +113,7 @@ def _race_figure(runs: list[Run], n_batches: int) -> Figure:
     figure, axes = new_figure(title)
     fix_margins(figure, left=0.115, right=0.755)
     plot_curves(axes, n_queries[: n_batches + 1], curves, "validation accuracy")
-    n_labeled = np.count_nonzero(_task(runs[0].ratio, 0).y_train >= 0)
+    n_labeled = np.count_nonzero(_task(sessions[0].ratio, 0).y_train >= 0)
     axes.set(xticks=n_queries, xlabel=f"queries answered, after about {n_labeled} labels at the start")
     axes.set_xlim(-0.05 * BUDGET, 1.05 * BUDGET)
     figure.legend(loc="center right", title="mean ± sd over seeds")

@@ -15,7 +15,7 @@ from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_core.splits import hide_labels, hold_out
 from ssplsa_course.kit.live import display_live
 from ssplsa_course.kit.plotting import BLUE, PIXELS_WIDE, new_figure, picture, plot_curves, styled, to_png
-from ssplsa_course.labeling.widget import GLANCE, PAGE, page_wide
+from ssplsa_course.labeling.page import GLANCE, PAGE, page_wide
 
 N_QUESTIONS, RANDOM_BATCH, RANDOM_SEEDS = 30, 5, range(5)
 ALT = "Test accuracy against the number of answers: your curve, which starts as one dot, and a band for random queries."

@@ -7,12 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
-from ssplsa_core.fast.blocks import Block
 from ssplsa_course.kit.plotting import (
     BLACK,
-    BLUE,
     MARKERS,
-    ORANGE,
     PALE,
     SERIES_COLORS,
     new_figure,
@@ -80,20 +77,4 @@ def effects_figure(title: str, effects: Mapping[str, Mapping[str, ArrayLike]]) -
         axes.set_yticks(range(len(changes)), changes)
         axes.set(title=problem, xlabel="points gained (a dot a seed)", ylim=(len(changes) - 0.4, -0.6))
         axes.grid(axis="x", color=PALE)
-    return figure
-
-
-# Older copies of the notebook draw this figure.
-@styled
-def blocks_figure(title: str, widths: NDArray, blocks: Sequence[Block]) -> Figure:
-    """The documents from the widest down, and the rectangles that cover them."""
-    figure, axes = new_figure(title, height=3.6)
-    shapes = sorted((block.words.shape for block in blocks), key=lambda shape: -shape[1])
-    heights, padded = np.transpose(shapes)
-    edges = np.r_[0, heights.cumsum()]
-    axes.stairs(padded, edges, fill=True, color=ORANGE, label="padding")
-    axes.stairs(np.sort(widths)[::-1], fill=True, color=BLUE, label="real counts")
-    axes.vlines(edges[1:], 0, padded, color="white", linewidth=1)
-    axes.set(xlabel="documents, sorted (white lines part the blocks)", ylabel="distinct words", xlim=(0, len(widths)))
-    axes.legend()
     return figure

@@ -116,37 +116,3 @@ survivors_exercise = Exercise(
         ),
     },
 )
-
-
-# Older copies of the notebook import this exercise.
-def my_honest_best(scores: np.ndarray) -> float:
-    # Still a little hopeful: the other seeds split the same documents, so the choice has met this seed's test set.
-    on_the_others = scores.sum(axis=0) - scores  # [seed, setting]: the total without that seed
-    chosen = on_the_others.argmax(axis=1)
-    return float(scores[np.arange(len(scores)), chosen].mean())
-
-
-def _best_cases() -> list[Case]:
-    rng = np.random.default_rng(0)
-    return [
-        (np.array([[80.0, 70], [71, 75], [72, 74]]),),
-        *((rng.normal(80, 3, s),) for s in [(5, 8), (10, 4), (3, 1)]),
-    ]
-
-
-best_exercise = Exercise(
-    my_honest_best,
-    _best_cases,
-    "It is k-fold cross-validation with one seed a fold. What is being 'trained' is the choice of a column.",
-    {
-        "That is the best column's mean. Each seed helped to choose the setting that it then graded.": (
-            lambda scores: scores.mean(axis=0).max()
-        ),
-        "Each seed chose its own best setting, which is the most optimistic score of all.": (
-            lambda scores: scores.max(axis=1).mean()
-        ),
-        "You chose without the seed, but then reported the score on the seeds that did the choosing.": (
-            lambda scores: np.mean((scores.sum(axis=0) - scores).max(axis=1) / (len(scores) - 1))
-        ),
-    },
-)

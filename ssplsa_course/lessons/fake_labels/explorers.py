@@ -29,7 +29,8 @@ def fit(corpus: AnyCorpus, n_aspects: int, ratio: float, seed: int) -> Fit:
     """Everything that does not depend on λ."""
     task = make_task(corpus, ratio, seed)
     model = FakeLabelPLSA(n_aspects, random_state=seed)
-    supervised = next(snapshots := model.iterate(task.X_train, task.y_train))
+    snapshots = model.iterate(task.X_train, task.y_train)
+    supervised = next(snapshots)
     for _ in snapshots:  # not kept: fresh memory for each would slow the fit
         pass
     label_given_doc = model.fold_in(task.X_test).astype(float) @ model.label_given_aspect_

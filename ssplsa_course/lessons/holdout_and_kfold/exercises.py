@@ -1,7 +1,6 @@
 """Exercises for the lesson on hold-out and k-fold."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -129,11 +128,3 @@ tuning_exercise = Exercise(
         ),
     },
 )
-
-
-# Older copies of the notebook import this one.
-def my_test_size(accuracy: float, margin: float) -> int:
-    return int(np.ceil(4 * accuracy * (1 - accuracy) / margin**2))
-
-
-size_exercise = replace(error_bar_exercise, answer=my_test_size)

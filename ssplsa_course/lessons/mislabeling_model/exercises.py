@@ -76,6 +76,13 @@ def _likelihood_cases() -> list[Case]:
     )
 
 
+def _with_one_guess_per_document(
+    n: np.ndarray, guesses: np.ndarray, words: np.ndarray, aspects: np.ndarray, classes: np.ndarray, beta: np.ndarray
+) -> float:
+    joint = aspects * (beta[guesses] @ classes.T)
+    return np.sum(n * np.log(normalize(joint) @ words)) + np.log(joint.sum(axis=1)).sum()
+
+
 likelihood_exercise = Exercise(
     my_log_likelihood,
     _likelihood_cases,
@@ -94,12 +101,7 @@ likelihood_exercise = Exercise(
                 n, guesses, words, aspects, classes, np.eye(len(beta))
             )
         ),
-        "The guess counted once a document. In this model it stands beside every word.": (
-            lambda n, guesses, words, aspects, classes, beta: (
-                np.sum(n * np.log(normalize(joint := aspects * (beta[guesses] @ classes.T)) @ words))
-                + np.log(joint.sum(axis=1)).sum()
-            )
-        ),
+        "The guess counted once a document. In this model it stands beside every word.": _with_one_guess_per_document,
         "You normalized P(α|x)·g. Its total is the probability of the guess, and that has to count.": (
             lambda n, guesses, words, aspects, classes, beta: np.sum(
                 n * np.log(normalize(aspects * (beta[guesses] @ classes.T)) @ words)

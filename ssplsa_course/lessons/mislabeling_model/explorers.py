@@ -1,7 +1,6 @@
 """The mislabeling model at work: β, the guesses and the score, iteration by iteration."""
 
-from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from ssplsa_core import Corpus, MislabelingPLSA
-from ssplsa_core.experiments.protocol import cached_corpus, make_task
+from ssplsa_core import MislabelingPLSA
+from ssplsa_core.experiments.protocol import make_task
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import SERIES_COLORS, fix_margins, new_figure, plot_matrix
+from ssplsa_course.kit.science_posts import SHORT_NAMES, science_posts
 
-GROUPS = ("sci.crypt", "sci.electronics", "sci.med", "sci.space")
-SHORT_NAMES = ("crypt", "elec", "med", "space")
-POSTS_PER_GROUP = 400
 ITERATIONS = 10
 VARIANTS: dict[str, dict[str, Any]] = {
     "mislabeling, hard": {"clustering": "hard", "relabel": True},
@@ -27,7 +24,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
-class Run(NamedTuple):
+class FitHistory(NamedTuple):
     """A fit, with an entry for the start and for each iteration."""
 
     mislabeling: NDArray  # β
@@ -36,30 +33,13 @@ class Run(NamedTuple):
     first_right: float  # the share of the first guesses that were right
 
 
-@cache
-def science_posts() -> Corpus:
-    """A fixed sample of the four science newsgroups, over the words that are in five of its posts or more."""
-    corpus, rng = cached_corpus("newsgroups"), np.random.default_rng(0)
-    group = corpus.class_names[corpus.labels]
-    rows = [rng.choice(np.flatnonzero(group == name), POSTS_PER_GROUP, replace=False) for name in GROUPS]
-    sample = corpus.take(np.concatenate(rows))
-    common = np.flatnonzero((sample.counts > 0).sum(axis=0) >= 5)
-    return replace(
-        sample,
-        counts=sample.counts[:, common],
-        vocabulary=sample.vocabulary[common],
-        labels=np.repeat(np.arange(len(GROUPS)), POSTS_PER_GROUP),
-        class_names=np.array(GROUPS, dtype=object),
-    )
-
-
 @lru_cache(maxsize=64)
-def run(variant: str, n_aspects: int, ratio: float, seed: int) -> Run:
+def fit_history(variant: str, n_aspects: int, ratio: float, seed: int) -> FitHistory:
     task = make_task(science_posts(), ratio, seed)
     model = MislabelingPLSA(n_aspects, max_iter=ITERATIONS, tol=0, random_state=seed, **VARIANTS[variant])
     snapshots = list(model.iterate(task.X_train, task.y_train))
     guesses = np.array([snapshot.imperfect_labels_ for snapshot in snapshots])
-    return Run(
+    return FitHistory(
         np.array([snapshot.mislabeling_ for snapshot in snapshots]),
         np.r_[0, np.count_nonzero(np.diff(guesses, axis=0), axis=1)],
         np.array([np.mean(snapshot.predict(task.X_test) == task.y_test) for snapshot in snapshots]),
@@ -68,7 +48,7 @@ def run(variant: str, n_aspects: int, ratio: float, seed: int) -> Run:
 
 
 def draw_mislabeling(variant: str, n_aspects: int, ratio: float, seed: int, iteration: int) -> Figure:
-    fit, color, steps = run(variant, n_aspects, ratio, seed), SERIES_COLORS[variant], np.arange(ITERATIONS + 1)
+    fit, color, steps = fit_history(variant, n_aspects, ratio, seed), SERIES_COLORS[variant], np.arange(ITERATIONS + 1)
     so_far = steps[: iteration + 1]  # the room is asked to predict the rest
     title = f"First guesses {fit.first_right:.0%} right. Test accuracy {fit.accuracy[0]:.0%} at the start"
     if iteration:

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import entr
 
 from ssplsa_core.em import normalize
-from ssplsa_course.kit.controls import Slider
+from ssplsa_course.kit.controls import Slider, half_step_name
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, GREEN, GREY, fix_margins, new_figure
 from ssplsa_course.lessons.mixtures_and_em.figures import plot_rounds
@@ -37,11 +37,6 @@ def guesses(start: float, n_iterations: int) -> list[float]:
         bent = normalize(joint(path[-1]))[:, 1]
         path.append(bent @ HEADS / (FLIPS * bent.sum()))
     return path
-
-
-def half_step_name(step: int) -> str:
-    """0 is the start; then E 1, M 1, E 2, and so on."""
-    return f"{'ME'[step % 2]} {(step + 1) // 2}" if step else "start"
 
 
 def draw_bound(step: int, start: float) -> Figure:

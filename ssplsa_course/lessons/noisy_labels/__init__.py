@@ -1,7 +1,7 @@
 """All that lesson 15 imports."""
 
 from ssplsa_course.kit.plotting import show
-from ssplsa_course.lessons.mislabeling_model.explorers import science_posts
+from ssplsa_course.kit.science_posts import science_posts
 from ssplsa_course.lessons.noisy_labels import figures
 from ssplsa_course.lessons.noisy_labels.exercises import majority_exercise, shares_exercise, suspects_exercise
 from ssplsa_course.lessons.noisy_labels.explorers import noise_explorer

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 from ssplsa_core import PLSA
 from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import cached_corpus
-from ssplsa_course.kit.controls import Choice, Slider, seed_slider
+from ssplsa_course.kit.controls import Choice, Slider, half_step_name, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, fix_margins, new_figure
 from ssplsa_course.kit.word_lists import plot_word_lists
-from ssplsa_course.lessons.mixtures_and_em.explorers import half_step_name
 
 SMOOTHING = 0.01
 FIXED_STARTS = {
@@ -88,7 +87,7 @@ def draw_steps(step: int, start: str) -> Figure:
     return figure
 
 
-class Run(NamedTuple):
+class AspectHistory(NamedTuple):
     listings: dict[int, list[str]]  # by iteration
     log_likelihoods: NDArray  # per word, after 0, 1, 2, … iterations
 
@@ -101,7 +100,7 @@ def _listing(model: PLSA, lengths: NDArray, vocabulary: NDArray) -> list[str]:
 
 
 @lru_cache(maxsize=128)
-def reuters_run(n_aspects: int, seed: int) -> Run:
+def reuters_history(n_aspects: int, seed: int) -> AspectHistory:
     """PLSA on every third Reuters story, which keeps the explorer quick."""
     reuters = cached_corpus("reuters")
     counts = reuters.counts[::3]
@@ -110,11 +109,11 @@ def reuters_run(n_aspects: int, seed: int) -> Run:
     model = PLSA(n_aspects, max_iter=ITERATIONS[-1] + 1, tol=0, random_state=seed)
     shown = (snapshot for snapshot in model.iterate(counts) if snapshot.n_iter_ in ITERATIONS)
     listings = {snapshot.n_iter_: _listing(snapshot, lengths, reuters.vocabulary) for snapshot in shown}
-    return Run(listings, model.log_likelihood_history_ / lengths.sum())
+    return AspectHistory(listings, model.log_likelihood_history_ / lengths.sum())
 
 
 def draw_aspects(n_aspects: int, iterations: int, seed: int) -> Figure:
-    listings, curve = reuters_run(n_aspects, seed)
+    listings, curve = reuters_history(n_aspects, seed)
     title = f"|A| = {n_aspects}, iteration {iterations}: log-likelihood {curve[iterations]:.2f} per word"
     figure, (listing, climb) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
     fix_margins(figure, left=0.005, right=0.985, top=0.84, wspace=0.157)

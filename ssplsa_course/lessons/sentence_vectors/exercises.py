@@ -118,6 +118,11 @@ def _whatever_is_predicted(probabilities: np.ndarray, y: np.ndarray, k: int) -> 
     return new_y
 
 
+def _overwriting_labels(probabilities: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
+    picked = my_handover(probabilities, np.full(len(y), -1), k)
+    return np.where(picked == -1, y, picked)
+
+
 handover_exercise = Exercise(
     my_handover,
     _handover_cases,
@@ -134,10 +139,6 @@ handover_exercise = Exercise(
         "A document that already has a label took one of the k places. Choose among the unlabeled only.": (
             lambda probabilities, y, k: np.where(y == -1, my_handover(probabilities, np.full(len(y), -1), k), y)
         ),
-        "You overwrote a given label. Those stay as they are.": (
-            lambda probabilities, y, k: np.where(
-                (picked := my_handover(probabilities, np.full(len(y), -1), k)) == -1, y, picked
-            )
-        ),
+        "You overwrote a given label. Those stay as they are.": _overwriting_labels,
     },
 )

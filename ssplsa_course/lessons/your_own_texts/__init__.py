@@ -1,8 +1,7 @@
 """All that lesson 12 imports."""
 
 from ssplsa_course.kit.plotting import show
-from ssplsa_course.labeling.review import review_labels
-from ssplsa_course.labeling.widget import label_test_set, label_training_set
+from ssplsa_course.labeling import label_test_set, label_training_set, review_labels
 from ssplsa_course.lessons.your_own_texts.exercises import fair_exercise, growing_exercise, hand_over_exercise
 from ssplsa_course.lessons.your_own_texts.explorers import grading_explorer
 from ssplsa_course.lessons.your_own_texts.figures import (

@@ -18,7 +18,7 @@ from ssplsa_course.editions import sources
 from ssplsa_course.editions.colab import ADDED, DRIVE_CODE, REWORDED, for_colab
 from ssplsa_course.editions.setup_cell import setup_cell
 from ssplsa_course.editions.student import for_students
-from ssplsa_course.labeling import drive as colab
+from ssplsa_course.labeling import drive
 from ssplsa_course.lessons.your_own_texts import practice_file
 
 GIT_URL, WHEEL = "https://example.org/ada/course.git", "ssplsa_core-1.0.0-py3-none-any.whl"
@@ -139,7 +139,7 @@ def google(tmp_path, monkeypatch):
     mount = Mock(side_effect=lambda folder: Path(folder, "MyDrive").mkdir(parents=True, exist_ok=True))
     mock = SimpleNamespace(drive=SimpleNamespace(mount=mount), files=SimpleNamespace(download=Mock()))
     monkeypatch.setitem(sys.modules, "google.colab", mock)
-    monkeypatch.setattr(colab, "DRIVE", tmp_path / "content/drive")
+    monkeypatch.setattr(drive, "DRIVE", tmp_path / "content/drive")
     return mock
 
 
@@ -153,8 +153,8 @@ def sitting(use_drive=True):
 
 def test_on_drive_the_labels_are_there_next_time_and_nothing_is_downloaded(google, tmp_path, monkeypatch, capsys):
     (answers := sitting()).save(0, "gardening")
-    colab.keep_answers(answers)
-    assert answers.path.resolve().parent == (colab.DRIVE / "MyDrive/few_labels").resolve()
+    drive.keep_answers(answers)
+    assert answers.path.resolve().parent == (drive.DRIVE / "MyDrive/few_labels").resolve()
     assert "are kept in" in capsys.readouterr().out
     google.files.download.assert_not_called()
     monkeypatch.chdir(tmp_path)
@@ -164,19 +164,19 @@ def test_on_drive_the_labels_are_there_next_time_and_nothing_is_downloaded(googl
 @pytest.mark.parametrize("use_drive", [True, False], ids=["Drive is refused", "Drive is not wanted"])
 def test_off_drive_it_warns_and_the_download_brings_the_labels_back(google, use_drive, tmp_path, monkeypatch, capsys):
     google.drive.mount.side_effect = ValueError("mount failed")
-    colab.keep_answers(answers := sitting(use_drive), download=False)
+    drive.keep_answers(answers := sitting(use_drive), download=False)
     assert "NOT on Drive" in capsys.readouterr().out and google.drive.mount.called == use_drive
     google.files.download.assert_not_called()
 
     (tmp_path / "next time").mkdir()
     google.files.download.side_effect = lambda path: shutil.copy(path, tmp_path / "next time")
     answers.save(0, "gardening")
-    colab.keep_answers(answers)
+    drive.keep_answers(answers)
     monkeypatch.chdir(tmp_path / "next time")
     assert sitting(use_drive).answered() == [0]
 
 
 def test_outside_colab_the_labels_stay_in_the_working_folder(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    colab.keep_answers(answers := sitting())
+    drive.keep_answers(answers := sitting())
     assert answers.path.resolve().parent == tmp_path.resolve() and "are kept in" in capsys.readouterr().out

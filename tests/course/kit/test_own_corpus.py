@@ -1,6 +1,5 @@
 """The protocol, the grid and the explorers on an instructor's own texts."""
 
-import importlib
 from itertools import pairwise
 
 import numpy as np
@@ -154,15 +153,13 @@ def test_the_sliders_suit_a_small_corpus():
 
 
 @pytest.mark.parametrize("name", ON_ANY_CORPUS)
-def test_a_released_draw_function_takes_a_path_and_follows_an_edit(name):
-    lesson, explorer = name.split(".")[0], EXPLORERS[name]
-    folder = "ssplsa_course.lessons.{}.explorers" if lesson == "calibration" else "ssplsa_core.teaching.explorers.{}"
-    draw = getattr(importlib.import_module(folder.format(lesson)), explorer.draw.__name__)
+def test_a_draw_function_takes_a_path_and_follows_an_edit(name):
+    explorer = EXPLORERS[name]
     settings = explorer.settings() | {"corpus": "texts.csv", "ratio": 0.2}
     drawn = []
     for labels in (TOPICS, PARTLY):
         write(labels)
-        drawn.append([values.tobytes() for values in series(draw(**settings)).values()])
+        drawn.append([values.tobytes() for values in series(explorer.draw(**settings)).values()])
     assert drawn[0] != drawn[1]
 
 

@@ -11,7 +11,6 @@ from ssplsa_core.base import EMClassifier
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.corpora.vectors import load_vectors
 from ssplsa_course.labeling import questions
-from ssplsa_course.labeling import widget as labeling
 from ssplsa_course.labeling.widget import label_test_set, label_training_set
 
 SNIPPETS = load_corpus("snippets")
@@ -21,7 +20,7 @@ CLASSIFIERS = [kind for kind in vars(ssplsa_core).values() if isinstance(kind, t
 
 @pytest.fixture(autouse=True)
 def a_second_between_clicks(monkeypatch):
-    monkeypatch.setattr(labeling, "monotonic", itertools.count().__next__)
+    monkeypatch.setattr("ssplsa_course.labeling.widget.monotonic", itertools.count().__next__)
 
 
 @pytest.fixture
@@ -99,7 +98,7 @@ def test_a_skipped_document_comes_last_after_reopening(answers):
 
 def test_a_double_click_labels_one_document(answers, monkeypatch):
     labeler = label_test_set(answers)
-    monkeypatch.setattr(labeling, "monotonic", itertools.count(100, 0.2).__next__)
+    monkeypatch.setattr("ssplsa_course.labeling.widget.monotonic", itertools.count(100, 0.2).__next__)
     row = answer(labeler, "food")
     labeler.class_buttons["food"].click()
     assert saved(answers) == {row: "food"}

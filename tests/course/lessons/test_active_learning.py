@@ -8,11 +8,19 @@ from ssplsa_core import ActiveLearner, MislabelingPLSA
 from ssplsa_core.active import class_entropy, top_two_margin
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.active_learning import exercises
-from ssplsa_course.lessons.active_learning.explorers import SEEDS, Run, learning_curve, queries_explorer, small_task
+from ssplsa_course.lessons.active_learning.explorers import (
+    SEEDS,
+    QuerySession,
+    learning_curve,
+    queries_explorer,
+    small_task,
+)
 
 
 def mean_curve(strategy, ratio=0.01, batch_size=20):
-    return np.mean([Run(strategy, 16, ratio, batch_size, seed).curve(60 // batch_size) for seed in SEEDS], axis=0)
+    return np.mean(
+        [QuerySession(strategy, 16, ratio, batch_size, seed).curve(60 // batch_size) for seed in SEEDS], axis=0
+    )
 
 
 @pytest.mark.slow
@@ -50,7 +58,7 @@ def test_the_curves_grow_batch_by_batch_into_the_finished_picture():
     assert first.get_suptitle() == "Still running: 30 of 60 queries, on 1 of 3 seeds"
     assert batch.get_suptitle() == "Still running: 30 of 60 queries, on 3 of 3 seeds"
     in_one_go = learning_curve(small_task(0.01, 0), "vote_entropy", 8, 30, seed=0)
-    assert Run("vote_entropy", 8, 0.01, 30, 0).curve(2) == in_one_go.tolist()
+    assert QuerySession("vote_entropy", 8, 0.01, 30, 0).curve(2) == in_one_go.tolist()
     assert series(second)[0, "vote_entropy"].tolist() == [[0, in_one_go[0]], [30, in_one_go[1]]]
     for name in ("random", "vote_entropy"):
         assert np.array_equal(series(batch)[0, name], series(figure)[0, name][:2])

@@ -7,6 +7,7 @@ from scipy.special import rel_entr, softmax, xlogy
 from scipy.stats import norm
 
 from ssplsa_core.em import normalize
+from ssplsa_course.kit.controls import half_step_name
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.mixtures_and_em import gap_exercise, gaussian_exercise, m_step_exercise
 from ssplsa_course.lessons.mixtures_and_em.explorers import (
@@ -14,7 +15,6 @@ from ssplsa_course.lessons.mixtures_and_em.explorers import (
     bound,
     bound_explorer,
     guesses,
-    half_step_name,
     joint,
     log_likelihood,
 )

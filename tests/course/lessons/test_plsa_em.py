@@ -12,7 +12,7 @@ from ssplsa_course.lessons.plsa_em import aspect_counts_exercise, background_exe
 from ssplsa_course.lessons.plsa_em.explorers import (
     RANDOM_STARTS,
     aspects_explorer,
-    reuters_run,
+    reuters_history,
     state_after,
     steps_explorer,
 )
@@ -40,12 +40,14 @@ def test_identical_aspects_never_part():
 
 
 def test_more_aspects_fit_reuters_better():
-    assert np.all(np.diff([reuters_run(size, 0).log_likelihoods[-1] for size in (1, 2, 4, 12)]) > 0.05)
+    assert np.all(np.diff([reuters_history(size, 0).log_likelihoods[-1] for size in (1, 2, 4, 12)]) > 0.05)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_two_aspects_part_the_earnings_shorthand_from_prose(seed):
-    prose, shorthand = sorted((line.split() for line in reuters_run(2, seed).listings[30]), key=lambda top: "vs" in top)
+    prose, shorthand = sorted(
+        (line.split() for line in reuters_history(2, seed).listings[30]), key=lambda top: "vs" in top
+    )
     assert "said" in prose and "vs" not in prose and "vs" in shorthand
 
 
