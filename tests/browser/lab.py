@@ -24,6 +24,11 @@ OPTIONS = [
 ]
 
 
+def glance(seconds):
+    """Code that sets for how long the labeling widget ignores clicks on a new document."""
+    return f"import unittest.mock; _ = unittest.mock.patch('ssplsa_course.labeling.widget.GLANCE', {seconds}).start()"
+
+
 @contextmanager
 def launched(browser, home, *options):
     """JupyterLab as `ssplsa lab` starts it, for a user whose Jupyter folders are in `home`."""
@@ -85,6 +90,12 @@ class Lab:
     def restart_kernel(self):
         self.page.evaluate(f"async () => {{ await {CURRENT}.sessionContext.restartKernel() }}")
         self.wait_until_idle()
+
+    def execute(self, code):
+        """Run code in the notebook's kernel, outside any cell."""
+        kernel = f"{CURRENT}.sessionContext.session.kernel"
+        reply = self.page.evaluate(f"async code => (await {kernel}.requestExecute({{code}}).done).content", code)
+        assert reply["status"] == "ok", reply
 
     def run_all(self):
         """Run every cell, and return the errors that cells raised."""

@@ -8,10 +8,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from catalog import ROOT
+from catalog import NOTEBOOKS, ROOT
 
 COLAB = "https://github.com/OWNER/REPOSITORY/tree/main/colab"
 TYPESET = "[...document.querySelectorAll('.math')].every(formula => formula.querySelector('mjx-container'))"
+ONE_STEP_AWAY = """form => {
+    const pictures = JSON.parse(form.querySelector('script').textContent);
+    const steps = picture => picture.at.reduce((sum, stop, i) => sum + Math.abs(stop - pictures[0].at[i]), 0);
+    return pictures.filter(picture => steps(picture) === 1).map(picture => new URL(picture.src, location).href);
+}"""
 
 
 def built_from_a_wheel(folder):
@@ -29,6 +34,8 @@ def built_from_a_wheel(folder):
     complaints = python("-m", "ssplsa_course.cli", "site", "site", "--quick", "--colab", COLAB)
     assert b"WARNING" not in complaints and b"ERROR" not in complaints, complaints
     assert sorted(path.name for path in folder.iterdir()) == ["installed", "site"]
+    python("-m", "ssplsa_course.cli", "lab", "--copy-only")
+    assert sorted(path.stem for path in (folder / "my_course").glob("*.ipynb")) == list(NOTEBOOKS)
 
 
 def file_at(address):
@@ -45,12 +52,11 @@ def visit(page, file, suffix=""):
     page.goto(file.as_uri() + suffix)
     page.wait_for_function(TYPESET)
     page.evaluate("document.fonts.ready")
-    for explorer in page.locator("article .explorer").all():
+    for explorer in page.locator("article form.explorer").all():
         explorer.scroll_into_view_if_needed()
-        counted = None
-        while counted != len(loaded):  # it fetches some pictures ahead, one after another
-            counted = len(loaded)
-            page.wait_for_timeout(200)
+        fetched_ahead = set(explorer.evaluate(ONE_STEP_AWAY))
+        while not fetched_ahead <= loaded:
+            page.wait_for_event("request")
     for event, listener in listeners.items():
         page.remove_listener(event, listener)
     assert not errors and page.locator("mjx-merror").count() == 0

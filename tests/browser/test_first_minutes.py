@@ -1,13 +1,12 @@
 """The first ten minutes, and the next day."""
 
 import json
-import time
 from contextlib import closing
 from http.client import HTTPConnection
 
 import nbformat
 import pytest
-from browser.lab import CURRENT, launched
+from browser.lab import CURRENT, MINUTES, launched
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 pytestmark = pytest.mark.slow
@@ -45,6 +44,7 @@ def write_slowly(*arguments, write=nbformat.write, **options):
 nbformat.write = write_slowly
 """
 OPACITY = "e => { let o = 1; for (; e; e = e.parentElement) o *= getComputedStyle(e).opacity; return o }"
+REDRAWN = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def test_a_first_launch_opens_lesson_0_and_saves_unasked_whatever_the_users_configuration(chromium, expect, tmp_path):
@@ -59,12 +59,11 @@ def test_a_first_launch_opens_lesson_0_and_saves_unasked_whatever_the_users_conf
         assert lab.address.startswith("http://localhost:") and page.get_by_text("Jupyter news").count() == 0
 
         lab.command("notebook:insert-cell-below")
-        page.locator(".jp-CodeCell.jp-mod-active .cm-content").fill("my_answer")
-        typed = time.monotonic()
-        while b"my_answer" not in (lab.folder / "00_start_here.ipynb").read_bytes():
-            assert time.monotonic() - typed < 30  # JupyterLab's own interval is 120
-            page.wait_for_timeout(200)
-        print(f"Saved after {time.monotonic() - typed:.1f} s")
+        file = lab.folder / "00_start_here.ipynb"
+        # The wait ends well before JupyterLab's own interval of two minutes.
+        with page.expect_response(lambda _: b"my_answer" in file.read_bytes(), timeout=MINUTES):
+            page.locator(".jp-CodeCell.jp-mod-active .cm-content").fill("my_answer")
+        assert any(cell.source == "my_answer" for cell in nbformat.read(file, as_version=4).cells)
         lab.close()
     assert "To stop" in (tmp_path / "log").read_text()
     assert not list(configuration.rglob("*.jupyterlab-settings")) and not (configuration / "labconfig").exists()
@@ -97,7 +96,7 @@ def test_a_double_click_on_a_quiz_option_shows_no_other_answer(lab, expect):
     page = lab.open("01_classification")
     quiz = lab.scroll_to(next(n for n, cell in enumerate(lab.cells()) if "quiz" in cell["metadata"].get("tags", [])))
     quiz.locator("summary").first.dblclick()
-    page.wait_for_timeout(500)
+    page.evaluate(REDRAWN)
     quiz.locator("summary").last.click()
     expect(quiz.locator("details[open]")).to_have_count(1)
     assert not quiz.locator(".cm-editor").is_visible()

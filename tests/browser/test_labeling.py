@@ -1,11 +1,11 @@
 import csv
 
 import pytest
+from browser.lab import glance
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ssplsa_core import read_corpus
 from ssplsa_core.corpora.answers import Answers
-from ssplsa_course.labeling.widget import GLANCE
 
 pytestmark = pytest.mark.slow
 
@@ -32,13 +32,14 @@ def test_answers_appear_as_typed_and_outlive_the_kernel(lab, expect):
     document = widget.locator(".ssplsa-page")
 
     def press(name, n_labeled, click_count=1):
-        page.wait_for_timeout(1000 * GLANCE + 100)
         widget.get_by_role("button", name=name, exact=True).click(click_count=click_count, delay=60)
         expect(widget).to_contain_text(f"{n_labeled} of 20 labeled")
 
     assert lab.run_all() == []
     expect(document).to_contain_text(MARKUP)
+    lab.execute(glance(60))
     press(CLASS, 2, click_count=2)
+    lab.execute(glance(0))
     widget.get_by_placeholder("name of a new class").press_sequentially("Ελλάδα")
     press("Add class and label", 3)
     press("Ελλάδα", 4)
@@ -77,12 +78,12 @@ def test_two_labelers_share_a_file_and_settle_their_disagreements(lab, expect):
         lab.page = None  # so that the first labeler's page stays open
         pages[name] = lab.open(name)
         assert lab.run_all() == []
+        lab.execute(glance(0))
     for _ in range(10):
         for name, page in pages.items():
             document = page.locator(".ssplsa-page")
             if MARKUP in (text := document.inner_text()):
                 seen[name].append(text)
-                page.wait_for_timeout(1000 * GLANCE + 100)
                 if name == "A":
                     page.get_by_role("button", name="food", exact=True).click()
                 else:

@@ -10,12 +10,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from browser.lab import MINUTES
+from browser.lab import MINUTES, glance
 from nbformat.v4 import new_code_cell, new_notebook
 
 from ssplsa_course.editions import sources
 from ssplsa_course.editions.colab import for_colab
-from ssplsa_course.labeling.widget import GLANCE
 
 pytestmark = pytest.mark.slow
 
@@ -96,11 +95,10 @@ def test_the_oracle_takes_an_answer(run_all):
 
 
 def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all, expect):
-    page = run_all(new_notebook(cells=[new_code_cell(LABELING), new_code_cell("review_labels(answers)")]))
+    page = run_all(new_notebook(cells=list(map(new_code_cell, [glance(0), LABELING, "review_labels(answers)"]))))
     labeler, review = page.locator(".ssplsa-labeler"), page.locator(".ssplsa-review")
     labeler.get_by_role("button", name="food").click()
     labeler.get_by_text("37 of 40 labeled").wait_for()
-    page.wait_for_timeout(1000 * GLANCE + 100)
     (box := labeler.get_by_placeholder("name of a new class")).press_sequentially("gardening")
     box.press("Enter")
     labeler.get_by_text("38 of 40 labeled").wait_for()
