@@ -9,6 +9,7 @@ from catalog import NOTEBOOKS, ROOT
 
 
 @pytest.mark.slow
+@pytest.mark.long  # in CI, the site's tests and Colab's already use a wheel far from the checkout
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="This is not a git checkout.")
 def test_a_wheel_built_from_git_runs_a_lesson_outside_the_checkout(tmp_path):
     def python(*arguments):

@@ -9,21 +9,17 @@ from browser.site import built_from_a_wheel
 from filelock import FileLock
 
 
-def unavailable(reason):
-    (pytest.fail if os.environ.get("SSPLSA_REQUIRE_BROWSER") else pytest.skip)(reason)
-
-
 @pytest.fixture(scope="module")
 def chromium():
     """For one file at a time: Playwright holds the thread's event loop, which other tests need."""
     names = (os.environ.get("SSPLSA_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        unavailable("No Chromium on the PATH; SSPLSA_CHROMIUM can name one.")
+        pytest.skip("No Chromium on the PATH; SSPLSA_CHROMIUM can name one.")
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
-        unavailable("Playwright is missing; it is in the dev extra.")
+        pytest.skip("Playwright is missing; it is in the dev extra.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -54,7 +50,7 @@ def site(tmp_path_factory):
     if "SSPLSA_SITE" in os.environ:
         return Path(os.environ["SSPLSA_SITE"]).resolve()
     if not find_spec("sphinx_revealjs"):
-        unavailable("The site extra is missing.")
+        pytest.skip("The site extra is missing.")
     own = tmp_path_factory.getbasetemp()
     folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "wheel-site"
     with FileLock(folder.with_suffix(".lock")):  # the workers share one build

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from browser.site import serious_findings, visit
 from catalog import NOTEBOOKS
+from sweeps import sweep
 
 pytestmark = pytest.mark.slow
 FAULTS = Path(__file__).with_name("fit.js").read_text(encoding="utf-8")
@@ -37,9 +38,15 @@ def test_every_slide_fits_and_keeps_its_answers_for_a_key(site, page, name):
         page.keyboard.press("PageDown")  # a presenter's clicker, even from a control
     assert faults == {}
 
+
+# One style sheet prints every deck, and the test above shows that each slide fits its page.
+@sweep(NOTEBOOKS, in_ci=["07_fake_labels"])
+def test_a_deck_prints_one_page_a_slide(site, page, name):
+    open_deck(page, site, name)
+    n_slides = page.evaluate("Reveal.getTotalSlides()")
     open_deck(page, site, name, "?print-pdf")
     page.wait_for_selector(".pdf-page")
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == number + 1
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == n_slides
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -13,6 +13,7 @@ from browser.site import file_at, serious_findings, visit
 from catalog import NOTEBOOKS, ROOT, cells
 from homework.sets import SETS, SOLUTION, source
 from PIL import Image
+from sweeps import sweep
 
 from ssplsa_course import cli
 from ssplsa_course.editions.exhibits import exhibit_of
@@ -36,7 +37,8 @@ def settings_shown(form, view):
     return settings
 
 
-@every_notebook
+# One script moves every explorer. These have dropdowns, sliders that follow another, and two explorers on a page.
+@sweep(NOTEBOOKS, in_ci=["00_start_here", "05_plsa_em"])
 def test_every_control_brings_the_picture_that_the_explorer_draws(site, page, name):
     visit(page, site / "notebooks" / f"{name}.html")
     forms = page.locator("form.explorer").all()
@@ -86,16 +88,25 @@ def test_a_lesson_has_its_figures_folds_and_links(site, page, name):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_light_and_readable_on_a_laptop_and_in_the_dark_on_a_phone(site, page, name):
+def test_a_page_is_light_has_no_dead_link_and_fits_a_laptop_and_a_phone(site, page, name):
     assert visit(page, site / f"{name}.html") < 1_500_000
     links = page.locator("article a[href]:not([href^=http])").evaluate_all("links => links.map(link => link.href)")
     assert [link for link in links if not file_at(link).exists()] == []
+    page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    for width in 1280, 390:
+        page.set_viewport_size({"width": width, "height": 720})
+        page.wait_for_function(f"document.documentElement.scrollWidth <= {width}")
+
+
+# axe finds faults of the templates, so one page of each kind will do.
+@sweep(PAGES, in_ci=["index", "search", "docs/api", "docs/results", "notebooks/07_fake_labels"])
+def test_a_page_is_readable_on_a_laptop_and_in_the_dark_on_a_phone(site, page, name):
+    visit(page, site / f"{name}.html")
     page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
     for width, scheme in (1280, "light"), (390, "dark"):
         page.set_viewport_size({"width": width, "height": 720})
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         assert serious_findings(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_the_search_finds_a_lesson(site, page):
@@ -127,6 +138,7 @@ def test_a_slip_is_refused_and_nothing_is_written(tmp_path, option, message):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 
+@pytest.mark.long  # a second build of the same pages
 def test_sphinx_alone_builds_it_with_still_pictures(page, tmp_path):
     pytest.importorskip("sphinx_revealjs", reason="It is in the site extra.")
     subprocess.run([sys.executable, "-m", "sphinx", "-q", "-W", "-c", "docs", ".", tmp_path], cwd=ROOT, check=True)

@@ -7,6 +7,7 @@ from catalog import NOTEBOOKS, ROOT
 from colab.runtime import errors, printed
 from homework.sets import SETS, code_cells
 from nbformat.v4 import new_code_cell, new_notebook
+from sweeps import sweep
 
 from ssplsa_course.editions import sources
 from ssplsa_course.editions.colab import for_colab
@@ -59,7 +60,8 @@ def runs(request, installed, wheel, tmp_path_factory):
         pool.shutdown(cancel_futures=True)
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
+# Only the libraries differ here. Lesson 1 uses the most of scikit-learn, 10 of pandas, and 12 of files and widgets.
+@sweep(NOTEBOOKS, in_ci=["01_classification", "10_experiments", "12_your_own_texts"])
 def test_a_lesson_runs_with_no_warning_and_each_explorer_redraws(runs, name):
     notebook = runs[name].result()
     assert errors(notebook) == []
@@ -71,7 +73,8 @@ def test_a_lesson_runs_with_no_warning_and_each_explorer_redraws(runs, name):
         assert RUN_ABOVE_IN_COLAB in note.data["text/html"]
 
 
-@pytest.mark.parametrize("name", SETS)
+# Set 5 is the one that imports pandas, SciPy and scikit-learn.
+@sweep(SETS, in_ci=["hw5"])
 def test_a_problem_sets_solutions_pass_its_tests(runs, name):
     notebook = runs[name].result()
     assert errors(notebook) == [] and all(cell.execution_count for cell in notebook.cells)

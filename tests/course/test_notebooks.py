@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from catalog import LESSONS, NOTEBOOKS, cells
 from nbclient import NotebookClient
+from sweeps import sweep
 
 from ssplsa_course.editions.student import GUARD, for_students
 
@@ -93,8 +94,24 @@ def test_it_imports_its_support_from_one_module_and_nothing_from_the_kernel(name
     assert not [module for module in modules if module.startswith("ssplsa_core.fast")]
 
 
+@every_notebook
+def test_the_students_copy_needs_no_name_that_only_a_guard_defines(name):
+    in_guards = [node for cell in cells(name, tag=GUARD) for node in ast.walk(ast.parse(cell.source))]
+    code = students_code(name)
+    used = {node.id for node in code if isinstance(node, ast.Name)}
+    assert used & (defined_by(in_guards) - defined_by(code)) == set()
+
+
+def defined_by(nodes):
+    names = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    names |= {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    names |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return names | {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+
+
+# A seed breaks code through an unlucky draw. Lesson 6 draws a handful of labels, and 12 a small test set.
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if name[0].isdigit()])
+@sweep([name for name in NOTEBOOKS if name[0].isdigit()], in_ci=["06_plsa_classifier", "12_your_own_texts"])
 @pytest.mark.parametrize("seed", os.environ.get("SSPLSA_SEEDS", "7").split())
 def test_the_students_copy_runs_with_another_seed(name, seed, tmp_path):
     notebook = students_copy(name)

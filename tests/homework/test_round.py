@@ -10,6 +10,7 @@ import pytest
 from homework.copies import answered, as_colab_saves, cell_of, hand_in, new_course, released, sheet, written_ids
 from homework.sets import SETS, SOLUTION, answers, is_hidden, is_test, problem_of, source
 from nbformat.v4 import new_code_cell
+from sweeps import sweep
 
 from ssplsa_course.cli import main
 
@@ -94,7 +95,7 @@ def typical_slips(name):
 
 
 @pytest.mark.parametrize("name", SETS)
-def test_the_whole_round(name, tmp_path, capsys):
+def test_a_release_has_its_seed_and_gives_nothing_away(name):
     homework("release", name, "--seed", SEED, "--install-from", REPOSITORY)
     blank = released(name)
     nbformat.validate(blank)
@@ -104,6 +105,12 @@ def test_the_whole_round(name, tmp_path, capsys):
     assert [line for line in lines_between(name, "### BEGIN SOLUTION", "### END SOLUTION") if line in text] == []
     assert {cell_of(blank, cell_id).source for cell_id in written_ids(name)} == {"YOUR ANSWER HERE"}
 
+
+# Marking treats all sets alike, and test_sets.py checks each set's own tests.
+@sweep(SETS, in_ci=["hw1"])
+def test_the_whole_round(name, tmp_path, capsys):
+    homework("release", name, "--seed", SEED, "--install-from", REPOSITORY)
+    blank = released(name)
     slips, fails = typical_slips(name)
     copies = {"right.ipynb": answered(name), "blank.ipynb": blank, "wrong.ipynb": answered(name, slips)}
     homework("mark", name, hand_in(tmp_path / "in", copies))

@@ -79,7 +79,8 @@ def test_every_written_answer_has_a_model_answer_and_a_scheme_that_adds_up(name)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", os.environ.get("SSPLSA_SEEDS", f"{SEED} 20270111").split())
+@pytest.mark.long  # the tests below solve each set with one seed
+@pytest.mark.parametrize("seed", os.environ.get("SSPLSA_SEEDS", "20270111").split())
 def test_the_solutions_pass_whatever_the_seed(name, seed):
     assert solved(name, int(seed))["SEED"] == int(seed)
 
@@ -119,6 +120,7 @@ def test_repeating_what_the_visible_tests_expect_passes_no_hidden_test(name):
 
 
 @pytest.mark.slow
+@pytest.mark.long  # it solves each set a second time
 def test_a_number_from_another_seed_is_wrong(name):
     numeric = [cell for cell in solution_cells(code_cells(name, SEED)) if not is_function(cell)]
     assert numeric

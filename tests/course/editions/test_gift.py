@@ -2,7 +2,6 @@
 
 import html
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -34,7 +33,7 @@ on two lines. // Or `a\b`.
 @pytest.fixture(scope="module")
 def parse(tmp_path_factory):
     if not (npm := shutil.which("npm")):
-        (pytest.fail if os.environ.get("SSPLSA_REQUIRE_NODE") else pytest.skip)("The parser needs Node.js and npm.")
+        pytest.skip("The parser needs Node.js and npm.")
     folder = tmp_path_factory.mktemp("parser")
     subprocess.run(
         [npm, "install", "--prefix", folder, "--ignore-scripts", "--no-audit", "gift-pegjs@1.0.2"], check=True

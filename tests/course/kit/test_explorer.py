@@ -13,10 +13,16 @@ from ssplsa_course.kit.plotting import new_figure, styled, to_png
 from ssplsa_course.kit.png import DPI
 
 CONTROLS = [(name, control) for name, explorer in EXPLORERS.items() for control in explorer.controls]
+CHOICES = [(name, control) for name, control in CONTROLS if isinstance(EXPLORERS[name].controls[control], Choice)]
+
+
+def long_if_it_has_a_run_button(name, *rest):
+    """Such an explorer refits many times for one picture."""
+    return pytest.param(name, *rest, marks=pytest.mark.long if EXPLORERS[name].run_button else ())
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "control"), CONTROLS)
+@pytest.mark.parametrize(("name", "control"), [long_if_it_has_a_run_button(*pair) for pair in CONTROLS])
 def test_a_control_changes_the_plotted_data_between_its_two_ends(name, control):
     explorer = EXPLORERS[name]
     stepped = dict.fromkeys({"iteration"} & explorer.controls.keys(), -1)  # before the first one, all variants agree
@@ -33,19 +39,16 @@ def data_drawn(explorer, **positions):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", EXPLORERS)
-def test_every_choice_and_both_far_corners_draw(name):
+@pytest.mark.long  # the test above draws the first choice and the last
+@pytest.mark.parametrize(("name", "control"), CHOICES)
+def test_every_choice_draws(name, control):
     explorer = EXPLORERS[name]
-    moves = [dict.fromkeys(explorer.controls, end) for end in (0, -1)]
-    for key, control in explorer.controls.items():
-        if isinstance(control, Choice):
-            moves += [{key: position} for position in range(len(control.options(explorer.settings())))]
-    for positions in moves:
-        assert explorer.png(**explorer.settings(**positions)).startswith(b"\x89PNG")
+    for position in range(len(explorer.controls[control].options(explorer.settings()))):
+        assert explorer.png(**explorer.settings(**{control: position})).startswith(b"\x89PNG")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", EXPLORERS)
+@pytest.mark.parametrize("name", [long_if_it_has_a_run_button(name) for name in EXPLORERS])
 def test_no_label_leaves_the_picture_or_reaches_the_next_panel_at_the_far_corners(name):
     explorer = EXPLORERS[name]
     extra = {"progress": lambda *_: None} if explorer.run_button else {}
