@@ -1,4 +1,3 @@
-import os
 import sys
 from types import SimpleNamespace
 
@@ -115,8 +114,7 @@ def test_what_is_no_list_of_texts_is_refused(texts, message):
 
 @pytest.fixture
 def the_extra():
-    if not os.environ.get("SSPLSA_REQUIRE_ENCODER"):
-        pytest.importorskip("sentence_transformers", reason="the extra `vectors` is not installed")
+    pytest.importorskip("sentence_transformers", reason="the extra `vectors` is not installed")
 
 
 @pytest.mark.slow

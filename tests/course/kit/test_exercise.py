@@ -49,7 +49,7 @@ class Unprintable:
 
 
 def endless(*arguments):
-    return endless(*arguments)
+    return endless()
 
 
 def containing_itself(*arguments):
