@@ -6,9 +6,8 @@ it is handed V(y,x) instead: how many EM iterations predicted each class for the
 """
 
 import inspect
-import warnings
 from collections.abc import Callable
-from functools import wraps
+from functools import cached_property, wraps
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +18,13 @@ from sklearn.base import BaseEstimator, clone
 from ssplsa_core import any_classifier
 from ssplsa_core.checks import check_number
 from ssplsa_core.labels import as_labels, encode, is_labeled, labeled_accuracy, one_hot
+from ssplsa_core.typical import typical_rows
 
 __all__ = ["ActiveLearner", "Round", "class_entropy", "random", "top_two_margin", "uses_votes", "vote_entropy"]
 
 Strategy = Callable[[NDArray], ArrayLike]
+
+TYPICAL_PER_CLASS = 3  # the default strategy starts once there are this many labels for each class seen
 
 
 def uses_votes(strategy: Strategy) -> Strategy:
@@ -38,6 +40,8 @@ def _needs_votes(strategy: Strategy) -> bool:
 
 def class_entropy(probabilities: NDArray) -> NDArray:
     """How spread out P(y|x) is over all the classes. The talk calls this margin-based."""
+    if not np.allclose(np.sum(probabilities, axis=1), 1, atol=0.01):
+        raise ValueError("class_entropy needs rows that sum to 1. For votes, use vote_entropy.")
     return entr(probabilities).sum(axis=1)
 
 
@@ -45,7 +49,7 @@ def vote_entropy(votes: NDArray) -> NDArray:
     """How much each document's label wavered during EM: 0 if it never changed."""
     totals = np.sum(votes, axis=1, keepdims=True)
     if np.allclose(totals, 1) and np.any(np.mod(votes, 1)):
-        warnings.warn("vote_entropy got probabilities, not votes. Wrap your strategy in uses_votes.", stacklevel=2)
+        raise ValueError("vote_entropy got probabilities, not votes. Wrap your strategy in uses_votes.")
     return class_entropy(votes / totals)
 
 
@@ -118,13 +122,13 @@ class ActiveLearner:
     ) -> None:
         self._template = any_classifier.seeded_copy(model, random_state)
         self._can_vote = hasattr(any_classifier.last_step(model), "iterate")
-        self.strategy = ("vote_entropy" if self._can_vote else "top_two_margin") if strategy is None else strategy
+        self._random_state = random_state
+        self.strategy = strategy
         self.X, labels = any_classifier.as_rows(model, X), as_labels(y).copy()
         if len(labels) != self.X.shape[0]:
             raise ValueError(f"X has {self.X.shape[0]} documents but y has {len(labels)} labels. Give one each.")
         self._tie_break = np.random.default_rng(random_state).permutation(len(labels))
-        self._unbiased = is_labeled(labels)
-        self._refit(labels, self._unbiased)
+        self._refit(labels)
 
     @property
     def strategy(self) -> Strategy:
@@ -132,13 +136,17 @@ class ActiveLearner:
         return self._strategy
 
     @strategy.setter
-    def strategy(self, given: str | Strategy) -> None:
+    def strategy(self, given: str | Strategy | None) -> None:
+        is_default = given is None
+        if given is None:
+            given = "vote_entropy" if self._can_vote else "top_two_margin"
         if not callable(given) and given not in STRATEGIES:
             raise ValueError(f"No strategy is called {given!r}. Give a function or one of {', '.join(STRATEGIES)}.")
         strategy = given if callable(given) else STRATEGIES[given]
         if _needs_votes(strategy) and not self._can_vote:
             raise ValueError('Votes need a model with `iterate`, and this one has none. Use "top_two_margin".')
         self._strategy = strategy
+        self._has_default_strategy = is_default
 
     @property
     def pool(self) -> NDArray[np.intp]:
@@ -152,7 +160,7 @@ class ActiveLearner:
         """
         check_number("n", n, 0, whole=True)
         pool = self.pool
-        scores = self._scores(pool) if self._is_fitted and len(pool) else np.zeros(len(pool))
+        scores = self._scores(pool, n) if n and len(pool) else np.zeros(len(pool))
         ranked = pool[np.lexsort((self._tie_break[pool], -scores))]
         seen = {b"", *(any_classifier.content(self._features, row) for row in np.flatnonzero(is_labeled(self.y)))}
         batch: list[np.intp] = []
@@ -175,10 +183,9 @@ class ActiveLearner:
             raise ValueError(f"The indices must be distinct rows of X, from 0 to {len(self.y) - 1}, as query gives.")
         if not is_labeled(answers).all():
             raise ValueError("An answer is -1, None or NaN, which means unlabeled. Leave that document out.")
-        y, unbiased = self.y.astype(object), self._unbiased.copy()
+        y = self.y.astype(object)
         y[rows] = answers
-        unbiased[rows] |= self.strategy is random or not self._is_fitted
-        self._refit(y if any(isinstance(label, str | None) for label in y) else np.array(y.tolist()), unbiased)
+        self._refit(y if any(isinstance(label, str | None) for label in y) else np.array(y.tolist()))
 
     def run(
         self,
@@ -204,7 +211,7 @@ class ActiveLearner:
         asked, n_queries = np.empty(0, np.intp), 0
         while True:
             score = np.nan
-            if validation is not None and self._is_fitted:
+            if validation is not None and self._n_classes > 1:
                 score = labeled_accuracy(validation[1], self.model.predict(validation[0]))
             history.append(Round(n_queries, len(self.y) - len(self.pool), score, asked))
             if n_queries == budget or len(self.pool) == 0 or (target_score is not None and score >= target_score):
@@ -213,13 +220,13 @@ class ActiveLearner:
             self.teach(asked, oracle(asked))
             n_queries += len(asked)
 
-    def _refit(self, y: NDArray, unbiased: NDArray) -> None:
+    def _refit(self, y: NDArray) -> None:
         classes, codes = encode(y)
         model, features, votes = clone(self._template), self.X, None
         if len(classes) > 1:
             last = any_classifier.last_step(model)
-            if hasattr(last, "settings_for_queries"):
-                last.set_params(**last.settings_for_queries(classes.tolist(), codes[unbiased]))
+            if hasattr(last, "settings_for_classes"):
+                last.set_params(**last.settings_for_classes(classes.tolist()))
             features = any_classifier.fit_transformers(model, self.X, classes, codes)
             if _needs_votes(self.strategy):
                 guesses = [snapshot.predict_proba(features).argmax(1) for snapshot in last.iterate(features, y)]
@@ -227,15 +234,40 @@ class ActiveLearner:
                 votes = np.sum([one_hot(guess, len(last.classes_)) for guess in voters], axis=0)
             else:
                 any_classifier.fit_last(last, features, classes, codes)
-        self.model, self.y, self._unbiased, self._votes, self._is_fitted = model, y, unbiased, votes, len(classes) > 1
+        self.model = model
+        self.y = y
+        self._votes = votes
+        self._n_classes = len(classes)
         self._features = features if features is self.X else any_classifier.as_rows(last, features)
 
-    def _scores(self, pool: NDArray) -> NDArray:
+    def _scores(self, pool: NDArray, n: int) -> NDArray:
+        n_labeled = len(self.y) - len(pool)
+        has_few_labels = self._has_default_strategy and n_labeled < TYPICAL_PER_CLASS * self._n_classes
+        if self.strategy is random:
+            return np.zeros(len(pool))
+        if self._n_classes < 2 or has_few_labels:
+            return self._typicality(n)[pool]
+        return self._uncertainty(pool)
+
+    @cached_property
+    def _points(self) -> NDArray:
+        return any_classifier.as_points(self.X, self._random_state)
+
+    def _typicality(self, n: int) -> NDArray:
+        """Above 0 for up to `n` typical documents, and highest for that of the largest cluster."""
+        scores = np.zeros(len(self.y))
+        placed = np.flatnonzero(self._points.any(axis=1))
+        if len(placed):
+            rows = placed[typical_rows(self._points[placed], is_labeled(self.y)[placed], n, self._random_state)]
+            scores[rows] = np.arange(len(rows), 0, -1)
+        return scores
+
+    def _uncertainty(self, pool: NDArray) -> NDArray:
         if not _needs_votes(self.strategy):
             evidence = self.model.predict_proba(any_classifier.take(self.X, pool))
         else:
             if self._votes is None:  # the strategy was assigned after the last fit
-                self._refit(self.y, self._unbiased)
+                self._refit(self.y)
             evidence = np.asarray(self._votes)[pool]
         scores = np.asarray(self.strategy(evidence), dtype=float)
         if scores.shape != pool.shape or np.isnan(scores).any():

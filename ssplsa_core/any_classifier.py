@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
+from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
@@ -14,6 +15,7 @@ from sklearn.utils import get_tags
 
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.labels import UNLABELED
+from ssplsa_core.representations import LSA, LSA_DIMENSIONS, level_counts
 
 Rows = Any  # a sparse table, an array or a pandas object
 
@@ -48,6 +50,29 @@ def content(X: Rows, row: np.integer) -> bytes:
         cells = slice(*X.indptr[row : row + 2])
         return X.indices[cells].tobytes() + X.data[cells].tobytes()
     return " ".join(" ".join(map(str, np.ravel(take(X, np.array([row]))))).split()).encode()
+
+
+def as_points(X: Rows, random_state: int | None) -> NDArray:
+    """Coordinates in which like documents are near: LSA for texts and counts, and other numbers as they are.
+
+    A row with no words is at 0. So is every row of a table that is neither all texts nor all numbers.
+    """
+    if not issparse(X):
+        table = pd.DataFrame(X).infer_objects()
+        if table.shape[1] == 1 and all(isinstance(text, str) for text in table.iloc[:, 0]):
+            X = word_counts(table.iloc[:, 0])
+        elif table.select_dtypes(["number", "bool"]).shape != table.shape or table.isna().any(axis=None):
+            return np.zeros((len(table), 1))
+        elif table.shape[1] <= LSA_DIMENSIONS or table.lt(0).any(axis=None):
+            return table.to_numpy(float)
+    leveled = level_counts(csr_array(X, dtype=np.float32))
+    return LSA(leveled, random_state).coordinates(leveled)
+
+
+def word_counts(texts: pd.Series) -> csr_array:
+    """Over the words that occur. Unlike CountVectorizer, the hashing takes texts of which none has a word."""
+    counts = HashingVectorizer(stop_words="english", alternate_sign=False, norm=None).transform(texts)
+    return csr_array(counts[:, np.union1d(counts.indices, [0])])
 
 
 def fit_transformers(model: BaseEstimator, X: Rows, classes: NDArray, codes: NDArray) -> Rows:

@@ -1,167 +1,186 @@
-"""Our own model: soft guesses kept in step with the class prior, and a logistic regression on top."""
+"""Our own model: PLSA learns from pseudo-labels, and a logistic regression keeps them close to the real labels."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
+from scipy.special import softmax
 from sklearn.preprocessing import normalize as unit_length
+from sklearn.utils import check_random_state
 
-from ssplsa_core.checks import by_name, check_prior
+from ssplsa_core.checks import by_name, check_labels, check_number, check_prior
 from ssplsa_core.classifier import AspectClassifier
-from ssplsa_core.em import normalize
+from ssplsa_core.em import FLOOR, normalize
 from ssplsa_core.fast.blocks import Documents, thread_pools
 from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot
 from ssplsa_core.logistic import Logistic
+from ssplsa_core.representations import LSA, level_counts
 
-DOCUMENT_LENGTH = 8
-START_ITERATIONS = 2
-FOLDING_STEPS = 2  # stopping this early keeps a few rare words from deciding P(α|x)
-POWER = 6
-BALANCING_PASSES = 30
-HEAD_WORDS = 1000
-ASPECT_FEATURE_WEIGHT = 0.5
+START_SHARPNESS = 30  # turns the cosines to the classes into the first pseudo-labels
+WORD_POWER = 8  # P_words is a mean over a document's words, and so is nearly flat without it
+HEAD_C = 10
+SCALING_PASSES = 30
 
 
-def level_counts(counts: csr_array) -> csr_array:
-    """Replace each count above 1 by 1 + log n, and give every document the same Euclidean length."""
-    damped = counts.copy()
-    damped.data = np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1))
-    return csr_array(unit_length(damped)) * DOCUMENT_LENGTH
-
-
-def class_scales(class_given_doc: NDArray, prior: NDArray, firmness: float) -> NDArray:
-    """A factor for each class that moves its mean share towards its prior: all the way at firmness 1."""
+def class_scales(scores: NDArray, prior: NDArray, firmness: float) -> NDArray:
+    """A factor for each class that moves its mean probability towards `prior`: all the way at firmness 1."""
     scales = np.ones(len(prior))
-    for _ in range(BALANCING_PASSES if len(class_given_doc) else 0):
-        # The mean row of normalize(class_given_doc * scales), without making that table.
-        shares = scales * ((1 / (class_given_doc @ scales)) @ class_given_doc) / len(class_given_doc)
-        scales = (scales * prior / shares) ** firmness
+    for _ in range(SCALING_PASSES if len(scores) else 0):
+        # The mean row of normalize(scores * scales), without making that table.
+        proportions = scales * ((1 / (scores @ scales)) @ scores) / len(scores)
+        scales = (scales * prior / proportions) ** firmness
     return scales
 
 
-def prior_weights(codes: NDArray, n_classes: int) -> NDArray:
-    """The labels of each class. A lone one counts half: it may be there only because every class needs one."""
-    sizes = np.bincount(codes, minlength=n_classes)
-    return np.where(sizes > 1, sizes, 0.5)
+class Views(NamedTuple):
+    """What the model reads of some documents."""
+
+    leveled: csr_array
+    vectors: NDArray  # their sentence vectors: a table with no columns, except in `TwoViewPLSA`
 
 
 class BalancedPLSA(AspectClassifier):
-    """Semi-supervised PLSA whose guesses keep to a class prior: g(x,α) = Σ_y P(y|x) P(y|α).
+    """Semi-supervised PLSA on pseudo-labels: g(x,α) = Σ_y q(y|x) P(y|α), with q(y|x) ∝ P_words(y|x)⁸ P_head(y|x) P(y).
 
-    Each iteration folds every document in, sharpens P(y|x), rescales the classes towards the prior,
-    and takes one EM step. A prediction multiplies that P(y|x) with a logistic regression's (the head),
-    fitted to the labeled documents' aspects and commonest words. More labels give the head more say.
+    P_words is PLSA's opinion, from one step of folding-in. P_head is that of a logistic regression (the head), which
+    is fitted once, to the labeled documents' LSA coordinates. P(y) is the mean of the last q. So the class
+    proportions are estimated from the texts, and the labels need not be a random sample. A prediction is q.
 
     Parameters
     ----------
     n_aspects : int, optional
-        |A|, from the number of classes to 1,000. By default, two a class.
+        |A|, from the number of classes to 1,000. By default, one a class.
     class_prior : dict or Series from class to weight, or a list in the order of the sorted classes, optional
-        How common each class is. By default it is read from the labels, which misleads if they are
-        not a fair sample, such as five of each class or the answers to active queries.
+        How common each class is, if you know. A badly wrong prior is worse than none.
+    firmness : float from 0 to 1
+        How closely the pseudo-labels keep to a given `class_prior`: at 1, exactly.
     max_iter, tol, smoothing, random_state
         As in `PLSA`. The objective is not sure to rise, so by default all the iterations run.
 
     Attributes
     ----------
-    class_prior_, class_scales_ : ndarray of shape (classes,)
-    head_ : LogisticRegression
+    class_prior_ : ndarray of shape (classes,)
+        The class proportions, as given or as estimated.
+    class_scales_ : ndarray of shape (classes,)
+        The factor P(y) in q: the estimated proportions, or whatever brings q to the given ones.
+    head_ : Logistic
 
     Examples
     --------
     >>> counts = [[4, 1, 0, 0], [0, 0, 1, 5], [3, 3, 0, 0], [0, 0, 4, 2]]
-    >>> model = BalancedPLSA(class_prior={"food": 0.5, "music": 0.5}, random_state=0)
-    >>> model.fit(counts, ["food", "music", None, None]).predict([[0, 3, 0, 0]]).tolist()
+    >>> model = BalancedPLSA(random_state=0).fit(counts, ["food", "music", None, None])
+    >>> model.predict([[0, 3, 0, 0]]).tolist()
     ['food']
     """
 
-    _head_settings: dict = {"C": 100, "class_weight": "balanced"}
-    _full_trust = 1.5  # the weight of PLSA's log-probability beside the head's, at one label a class
+    _aspects_per_class = 1
 
     def __init__(
         self,
         n_aspects: int | None = None,
         *,
         class_prior: Mapping | ArrayLike | None = None,
+        firmness: float = 0.9,
         max_iter: int = 10,
         tol: float = 0,
-        smoothing: float = 0.2,
+        smoothing: float = 0.15,
         random_state: int | None = None,
     ) -> None:
         super().__init__(n_aspects, max_iter=max_iter, tol=tol, smoothing=smoothing, random_state=random_state)
         self.class_prior = class_prior
+        self.firmness = firmness
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """P(y|x): a row a document, a column for each of `classes_`."""
-        counts = level_counts(self._new_counts(X))
-        mixtures = self._fold_leveled(counts)
-        from_plsa = normalize(self._sharpened(mixtures) * self.class_scales_)
-        return flush(self._with_head(from_plsa, self._head_features(counts, mixtures)), counts.dtype)
+        """q(y|x): a row a document, a column for each of `classes_`."""
+        views = self._views(self._new_counts(X))
+        scores = self._from_words(self._mixtures(views)) * self._from_head(views)
+        return flush(normalize(scores * self.class_scales_), views.leveled.dtype)
 
     def fold_in(self, X: ArrayLike) -> NDArray:
         """P(α|x) of each document, from its leveled counts."""
-        return self._fold_leveled(level_counts(self._new_counts(X)))
+        return self._mixtures(self._views(self._new_counts(X)))
 
-    def settings_for_queries(self, classes: list, fair_codes: NDArray) -> dict:
-        """Queries favor hard classes, so only the labels that no strategy chose say how common a class is."""
-        prior = self.class_prior
-        if prior is None:
-            prior = dict(zip(classes, prior_weights(fair_codes, len(classes)).tolist(), strict=True))
-        elif named := by_name(prior, classes):  # a class that the answers bring counts as the rarest
-            prior = {name: named.get(name, min(named.values())) for name in classes}
-        return super().settings_for_queries(classes, fair_codes) | {"class_prior": prior}
+    def settings_for_classes(self, classes: list) -> dict:
+        """A class that the answers bring, and that `class_prior` does not name, counts as the rarest."""
+        settings = super().settings_for_classes(classes)
+        named = None if self.class_prior is None else by_name(self.class_prior, classes)
+        if named and not named.keys().isdisjoint(classes):
+            settings["class_prior"] = dict.fromkeys(classes, min(named.values())) | named
+        return settings
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
-        counts = level_counts(counts)
-        documents, codes = self._start_supervised(counts, y, START_ITERATIONS)
-        labeled, n_classes = codes != UNLABELED, len(self.classes_)
-        firmness = self._read_labels(counts, codes)
-        log_likelihood = np.nan
+        check_number("firmness", self.firmness, 0, 1)
+        views = self._views(counts, fitting=True)
+        codes, examples, example_codes = self._read_labels(views, y)
+        self._fix_class_given_aspect(len(self.classes_))
+        self.class_prior_ = self._first_prior()
+        self.lsa_ = LSA(views.leveled, self.random_state)
+        with thread_pools().limit(limits=1):  # on so small a problem, threads only wait for each other
+            self.head_ = Logistic(HEAD_C).fit(self._head_features(examples), example_codes)
+        from_head = self._from_head(views)
+
+        documents = Documents(views.leveled, len(self.class_given_aspect_))
+        self._start_aspects(documents)
+        similarities = self._similarities(views, examples, one_hot(example_codes, len(self.classes_)))
+        q = self._pseudo_labels(softmax(similarities, axis=1), codes)
+        yield np.nan
         while True:
-            self.aspect_given_doc_ = fold_in(documents, self.word_given_aspect_, FOLDING_STEPS)
-            guesses = self._sharpened(self.aspect_given_doc_)
-            self.class_scales_ = class_scales(guesses[~labeled], self.class_prior_, firmness)
-            yield log_likelihood
-            guesses = normalize(guesses * self.class_scales_)
-            guesses[labeled] = one_hot(codes[labeled], n_classes)
-            log_likelihood = self._step(documents, guesses @ self.class_given_aspect_.T).log_likelihood
+            step = self._step(documents, q @ self.class_given_aspect_.T)
+            self.aspect_given_doc_ = fold_in(documents, self.word_given_aspect_, n_steps=1)
+            if self.class_prior is None:
+                self.class_prior_ = q.mean(axis=0) + FLOOR
+            q = self._pseudo_labels(self._from_words(self.aspect_given_doc_) * from_head, codes)
+            yield step.log_likelihood
 
-    def _read_labels(self, counts: csr_array, codes: NDArray, *views: NDArray) -> float:
-        """Set the prior, keep what the head needs, and return the firmness: few labels are only a rough guide."""
+    def _similarities(self, views: Views, examples: Views, is_of_class: NDArray) -> NDArray:
+        """The start: the cosine to each class's examples. Unlike the head, it favors no class for having more."""
+        class_sums = is_of_class.T.astype(float) @ self.lsa_.tf_idf(examples.leveled)
+        return START_SHARPNESS * (self.lsa_.tf_idf(views.leveled) @ unit_length(class_sums).T)
+
+    def _from_words(self, aspect_given_doc: NDArray) -> NDArray:
+        """P_words(y|x)⁸."""
+        return (self._class_given_doc(aspect_given_doc) + 1e-6) ** WORD_POWER
+
+    def _from_head(self, views: Views) -> NDArray:
+        """P_head(y|x)."""
+        return self.head_.predict_proba(self._head_features(views)) + FLOOR
+
+    def _pseudo_labels(self, scores: NDArray, codes: NDArray) -> NDArray:
+        """q: the scores times P(y), or a document's own label if it has one."""
         labeled = codes != UNLABELED
-        self.class_prior_ = normalize(self._prior_weights(codes[labeled])[None])[0]
-        self._labeled = counts[labeled], codes[labeled], *(view[labeled] for view in views)
-        self._common_words = np.argsort(-np.bincount(counts.indices, minlength=1), kind="stable")[:HEAD_WORDS]
-        labels_per_class = labeled.sum() / len(self.classes_)
-        self._trust = self._full_trust / np.sqrt(max(labels_per_class, 1))
-        return labels_per_class / (labels_per_class + 1)
-
-    def _with_head(self, from_plsa: NDArray, features: csr_array) -> NDArray:
-        if self.head_ is None:
-            return from_plsa
-        return normalize(self.head_.predict_proba(features) * (from_plsa + 0.001) ** self._trust)
-
-    def _finish(self) -> None:
-        counts, codes, *views = self._labeled
-        self.head_ = None
-        if len(set(codes)) == len(self.classes_):  # in TwoViewPLSA, a class may have no label
-            features = self._head_features(counts, self._fold_leveled(counts), *views)
-            with thread_pools().limit(limits=1):  # on so small a problem, threads only wait for each other
-                self.head_ = Logistic(**self._head_settings).fit(features, codes)
-
-    def _fold_leveled(self, counts: csr_array) -> NDArray:
-        return fold_in(Documents(counts, len(self.word_given_aspect_)), self.word_given_aspect_, FOLDING_STEPS)
-
-    def _sharpened(self, mixtures: NDArray) -> NDArray:
-        return normalize((self._class_given_doc(mixtures).astype(np.float64) + 1e-6) ** POWER)
-
-    def _head_features(self, counts: csr_array, mixtures: NDArray, *views: NDArray) -> csr_array:
-        dense = csr_array(np.hstack([ASPECT_FEATURE_WEIGHT * np.sqrt(mixtures), *views]))
-        return hstack([unit_length(counts[:, self._common_words]), dense], format="csr", dtype=np.float64)
-
-    def _prior_weights(self, codes: NDArray) -> NDArray:
         if self.class_prior is None:
-            return prior_weights(codes, len(self.classes_))
-        return check_prior(self.class_prior, self.classes_.tolist())
+            self.class_scales_ = self.class_prior_
+        else:
+            self.class_scales_ = class_scales(scores[~labeled], self.class_prior_, self.firmness)
+        return np.where(labeled[:, None], one_hot(codes, len(self.classes_)), normalize(scores * self.class_scales_))
+
+    def _first_prior(self) -> NDArray:
+        classes = self.classes_.tolist()
+        weights = np.ones(len(classes)) if self.class_prior is None else check_prior(self.class_prior, classes)
+        return weights / weights.sum()
+
+    def _start_aspects(self, documents: Documents) -> None:
+        """A uniform P(w|α). If a class has several aspects, each document divides itself among them at random."""
+        n_aspects = len(self.class_given_aspect_)
+        noise = check_random_state(self.random_state).exponential(size=(documents.n_docs, n_aspects))
+        class_totals = (noise @ self.class_given_aspect_) @ self.class_given_aspect_.T
+        self.aspect_given_doc_ = normalize(noise / class_totals).astype(documents.dtype)
+        self.word_given_aspect_ = np.full((n_aspects, documents.n_words), 1 / documents.n_words, documents.dtype)
+
+    def _mixtures(self, views: Views) -> NDArray:
+        return fold_in(Documents(views.leveled, len(self.word_given_aspect_)), self.word_given_aspect_, n_steps=1)
+
+    def _head_features(self, views: Views) -> NDArray:
+        return self.lsa_.coordinates(views.leveled).astype(float)
+
+    def _views(self, counts: csr_array, *, fitting: bool = False) -> Views:
+        return Views(level_counts(counts), vectors=np.empty((counts.shape[0], 0)))
+
+    def _read_labels(self, views: Views, y: ArrayLike | None) -> tuple[NDArray, Views, NDArray]:
+        """Set the classes. Returns each document's class code, the examples of the classes, and their codes."""
+        self.classes_, codes = check_labels(y, len(views.vectors))
+        labeled = codes != UNLABELED
+        return codes, Views(views.leveled[labeled], views.vectors[labeled]), codes[labeled]

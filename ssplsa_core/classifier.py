@@ -27,6 +27,8 @@ class AspectClassifier(EMClassifier):
         P(y|α). Aspect α starts in class α mod |C|.
     """
 
+    _aspects_per_class = 2  # unless `n_aspects` is given
+
     def __init__(
         self,
         n_aspects: int | None = None,
@@ -51,8 +53,8 @@ class AspectClassifier(EMClassifier):
         mixtures = self.fold_in(X)
         return flush(self._class_given_doc(mixtures), mixtures.dtype)
 
-    def settings_for_queries(self, classes: list, fair_codes: NDArray) -> dict:
-        """`ActiveLearner`'s hook: what to set before a refit. `fair_codes` are the labels that no strategy chose."""
+    def settings_for_classes(self, classes: list) -> dict:
+        """What `ActiveLearner` must set before a refit, since the answers may have brought new classes."""
         return {} if self.n_aspects is None else {"n_aspects": max(self.n_aspects, len(classes))}
 
     def _class_given_doc(self, aspect_given_doc: NDArray) -> NDArray:
@@ -65,7 +67,7 @@ class AspectClassifier(EMClassifier):
         return codes
 
     def _fix_class_given_aspect(self, n_classes: int) -> None:
-        n_aspects = check_aspects(self.n_aspects, n_classes)
+        n_aspects = check_aspects(self.n_aspects, n_classes, self._aspects_per_class)
         self.class_given_aspect_ = one_hot(np.arange(n_aspects) % n_classes, n_classes).astype(float)
 
     def _start_supervised(

@@ -1,7 +1,7 @@
 """Scores for predictions and for probabilities, written out plainly.
 
-The classes are every value in `y_true` or `y_pred`, sorted, as in scikit-learn; -1 is a class like any
-other here, so score labeled documents only. A ratio of 0/0 is defined as 0: a class that is never
+Every score leaves out the examples whose true label is missing: -1, None or NaN. The classes are every other
+value in `y_true` or `y_pred`, sorted, as in scikit-learn. A ratio of 0/0 is defined as 0: a class that is never
 predicted has precision 0, one that never occurs has recall 0, and either has F1 0.
 `probabilities` has a column for each of `classes`, by default 0, 1, …; pass a model's `classes_`.
 
@@ -20,6 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import unique_labels
 
 from ssplsa_core.checks import check_number, check_probabilities
+from ssplsa_core.labels import HOW_TO_MARK, as_labels, is_labeled, scored_rows
 
 __all__ = [
     "accuracy",
@@ -41,13 +42,14 @@ Score = Any  # an array with one score a class, or one float if averaged
 
 def confusion_matrix(y_true: ArrayLike, y_pred: ArrayLike) -> NDArray[np.intp]:
     """Entry [i, j] counts the examples of true class i that were predicted as class j."""
-    if pd.isna(np.asarray(y_true, dtype=object)).any():
-        raise ValueError("A label is missing. Score the labeled examples only.")
-    truth, guess = (np.array(np.asarray(y).tolist()) for y in (y_true, y_pred))
-    if truth.ndim != 1 or truth.shape != guess.shape or len(truth) == 0:
+    truth, guess = _paired(y_true, y_pred)
+    labeled = scored_rows(truth)
+    if not is_labeled(guess).all():
         raise ValueError(
-            f"y_true and y_pred must be flat, equally long and not empty; got shapes {truth.shape} and {guess.shape}."
+            f"A prediction is missing ({HOW_TO_MARK}). Score only the examples that have one. "
+            "If -1 is a class, recode the classes -1 and 1 as 0 and 1."
         )
+    truth, guess = (np.array(labels[labeled].tolist()) for labels in (truth, guess))
     classes = unique_labels(truth, guess)
     matrix = np.zeros((len(classes), len(classes)), dtype=np.intp)
     np.add.at(matrix, (np.searchsorted(classes, truth), np.searchsorted(classes, guess)), 1)
@@ -83,7 +85,11 @@ def f1(y_true: ArrayLike, y_pred: ArrayLike, average: str | None = None) -> Scor
 
 def cohen_kappa(first: ArrayLike, second: ArrayLike) -> float:
     """Two labelers' agreement: 0 at what chance would give, 1 if it is perfect, NaN if both use one class only."""
-    matrix = confusion_matrix(first, second)
+    one, other = _paired(first, second)
+    by_both = is_labeled(one) & is_labeled(other)
+    if not by_both.any():
+        raise ValueError(f"No example has a label from both ({HOW_TO_MARK}), so there is nothing to compare.")
+    matrix = confusion_matrix(one[by_both], other[by_both])
     agreed, by_chance = matrix.trace() / matrix.sum(), matrix.sum(axis=0) @ matrix.sum(axis=1) / matrix.sum() ** 2
     return float((agreed - by_chance) / (1 - by_chance)) if by_chance < 1 else np.nan
 
@@ -124,8 +130,11 @@ def accuracy_by_coverage(
 
 def roc_curve(is_positive: ArrayLike, scores: ArrayLike) -> tuple[NDArray, NDArray]:
     """The false and the true positive rate, from (0, 0), as the threshold falls through the scores."""
-    positive, values = np.asarray(is_positive), np.asarray(scores, dtype=float)
-    if values.ndim != 1 or positive.shape != values.shape or set(positive) != {0, 1} or np.isnan(values).any():
+    positive, values = as_labels(is_positive), np.asarray(scores, dtype=float)
+    if positive.shape == values.shape:
+        labeled = scored_rows(positive)
+        positive, values = positive[labeled], values[labeled]
+    if positive.shape != values.shape or set(positive) != {0, 1} or np.isnan(values).any():
         raise ValueError("Give one score, never NaN, and one True or False for each example, with some of each.")
     false, true = _counts_above(positive == 1, values)
     return np.r_[0, false / false[-1]], np.r_[0, true / true[-1]]
@@ -135,6 +144,13 @@ def roc_auc(is_positive: ArrayLike, scores: ArrayLike) -> float:
     """The area under the ROC curve: the chance that a positive outscores a negative, with a tie as half."""
     false_rate, true_rate = roc_curve(is_positive, scores)
     return float(np.trapezoid(true_rate, false_rate))
+
+
+def _paired(first: ArrayLike, second: ArrayLike) -> tuple[NDArray, NDArray]:
+    shapes = np.shape(first), np.shape(second)
+    if len(shapes[0]) != 1 or shapes[0] != shapes[1] or shapes[0] == (0,):
+        raise ValueError(f"The two lists of labels must be flat, equally long and not empty; got shapes {shapes}.")
+    return as_labels(first), as_labels(second)
 
 
 def _counts_above(is_positive: NDArray, scores: NDArray) -> tuple[NDArray, NDArray]:

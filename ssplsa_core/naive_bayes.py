@@ -23,8 +23,7 @@ class NaiveBayesEM(EMClassifier):
     tol : float
         Stop once the objective's relative change is under this.
     smoothing : float
-        The count added to every word in every class. With few labels, 0.1 often scores several points
-        more than the default, and is what the saved results use.
+        The count added to every word in every class.
 
     Attributes
     ----------
@@ -40,7 +39,7 @@ class NaiveBayesEM(EMClassifier):
     [1]
     """
 
-    def __init__(self, *, max_iter: int = 30, tol: float = 1e-3, smoothing: float = 0.01) -> None:
+    def __init__(self, *, max_iter: int = 30, tol: float = 1e-3, smoothing: float = 0.1) -> None:
         self.max_iter = max_iter
         self.tol = tol
         self.smoothing = smoothing

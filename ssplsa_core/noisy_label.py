@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.utils import check_random_state
 
-from ssplsa_core.balanced import FOLDING_STEPS, level_counts
+from ssplsa_core.representations import level_counts
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.checks import check_aspects, check_labels, check_number, check_trusted
 from ssplsa_core.em import normalize
@@ -16,6 +16,7 @@ from ssplsa_core.fast.blocks import Documents
 from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot, sum_by
 
+FOLDING_STEPS = 2  # stopping this early keeps a few rare words from deciding
 POWER = 3  # of P_words(y|x)
 PRIOR_POWER = 0.75  # under 1: smoothing flattens a small class's words, so P_words holds some of P(y) already
 START_LABELS = 10  # the least that a class starts with, if it has as many

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
 from ssplsa_core.em import working_dtype
-from ssplsa_core.labels import HOW_TO_MARK, as_labels, encode
+from ssplsa_core.labels import HOW_TO_MARK, as_labels, encode, scored_rows
 
 MAX_ASPECTS = 1000
 MAX_COUNT = 1e12  # n/s must stay finite in float32
@@ -73,17 +73,18 @@ def check_number(name: str, value: object, low: float, high: float = np.inf, *, 
         raise ValueError(f"{name} must be a {'whole ' * whole}number {span}, not {value!r}.")
 
 
-def check_aspects(n_aspects: int | None, n_classes: int) -> int:
-    """|A|: as given, or two a class."""
-    if n_classes > (limit := MAX_ASPECTS if n_aspects else MAX_ASPECTS // 2):
+def check_aspects(n_aspects: int | None, n_classes: int, per_class: int = 1) -> int:
+    """|A|: as given, or `per_class` for each class."""
+    limit = MAX_ASPECTS if n_aspects else MAX_ASPECTS // per_class
+    if n_classes > limit:
         fix = f"pass n_aspects={n_classes}, for one a class" if n_classes <= MAX_ASPECTS else "merge some"
         raise ValueError(f"The labels hold {n_classes} classes, above the limit of {limit}. If they are right, {fix}.")
-    n_aspects = 2 * n_classes if n_aspects is None else n_aspects
+    n_aspects = per_class * n_classes if n_aspects is None else n_aspects
     check_number("n_aspects", n_aspects, 1, MAX_ASPECTS, whole=True)
     if n_aspects < n_classes:
         raise ValueError(
             f"n_aspects={n_aspects} is fewer than the {n_classes} classes, and each class needs an aspect. "
-            f"Use n_aspects={n_classes} or more, or None for two a class."
+            f"Use n_aspects={n_classes} or more, or None for the default."
         )
     return n_aspects
 
@@ -101,7 +102,12 @@ def by_name(given: Mapping | ArrayLike, classes: list) -> dict | None:
 def check_prior(given: Mapping | ArrayLike, classes: list) -> NDArray:
     """A positive weight for each class, in the order of `classes`."""
     named = by_name(given, classes)
-    weights = np.ravel(np.asarray(given)).tolist() if named is None else [named.get(name) for name in classes]
+    if named is not None and (missing := [name for name in classes if name not in named]):
+        fix = "Give every class a weight."
+        if not isinstance(missing[0], str) and any(isinstance(name, str) for name in named):
+            fix = "The labels are numbers, so use those: {y: prior[name] for y, name in enumerate(corpus.class_names)}."
+        raise ValueError(f"class_prior has weights for {list(named)}, but none for the class {missing[0]!r}. {fix}")
+    weights = np.ravel(np.asarray(given)).tolist() if named is None else [named[name] for name in classes]
     if len(weights) != len(classes):
         raise ValueError(f"class_prior has {len(weights)} weights. Give one for each of {classes}.")
     for name, weight in zip(classes, weights, strict=True):
@@ -110,17 +116,19 @@ def check_prior(given: Mapping | ArrayLike, classes: list) -> NDArray:
 
 
 def check_probabilities(y: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None) -> tuple[NDArray, NDArray]:
-    """Each example's column, and the table of probabilities."""
+    """For the labeled examples: the column of each one's class, and their rows of the table."""
     labels, table = as_labels(y), np.asarray(probabilities)
     if table.ndim != 2 or not 0 < len(labels) == len(table):
         raise ValueError(f"Give a row of probabilities for each of the {len(labels)} labels, not shape {table.shape}.")
     if not (np.all(table >= 0) and np.allclose(table.sum(axis=1), 1, atol=0.01)):
         raise ValueError("Each row of probabilities must sum to 1, with none negative or NaN, as predict_proba gives.")
+    labeled = scored_rows(labels)
+    labels, table = labels[labeled], table[labeled]
     columns = pd.Index(np.arange(table.shape[1]) if classes is None else np.asarray(classes), dtype=object)
     codes = columns.get_indexer(labels.astype(object))
     if len(columns) != table.shape[1] or np.any(codes < 0):
         raise ValueError(
             f"The {table.shape[1]} columns must be the classes {columns.tolist()[:20]}, and every label one of them. "
-            "Pass classes=model.classes_, and leave out unlabeled examples."
+            "Pass classes=model.classes_."
         )
     return codes, table if table.dtype == np.float32 else table.astype(float)

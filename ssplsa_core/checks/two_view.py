@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from ssplsa_core.checks import check_counts, check_labels, check_number
+from ssplsa_core.checks import check_counts, check_number
 from ssplsa_core.em import working_dtype
-from ssplsa_core.labels import UNLABELED, as_labels, encode, is_labeled
+from ssplsa_core.labels import HOW_TO_MARK, UNLABELED, as_labels, encode, is_labeled
 
 LAYOUT = (
     "X must be join_views(counts, vectors): counts over the training vocabulary, from corpus.count or "
@@ -53,18 +53,21 @@ def split_views(X: csr_array, vector_size: int, *, fitting: bool) -> tuple[csr_a
     return counts, vectors
 
 
+def check_no_descriptions(y: ArrayLike | None, class_words: ArrayLike | None) -> None:
+    """Without `class_vectors`, the model needs labels."""
+    if class_words is not None:
+        raise ValueError("class_words needs class_vectors: give the vectors of the same descriptions too.")
+    advice = "To fit with no labels, give class_vectors."
+    if y is None:
+        raise ValueError(f"A classifier requires y to be passed, but the target y is None. {advice}")
+    if not is_labeled(y).any():
+        raise ValueError(f"No document is labeled ({HOW_TO_MARK}). {advice}")
+
+
 def check_classes(
-    y: ArrayLike | None, n_docs: int, class_vectors: Mapping | ArrayLike | None, vector_size: int
+    y: ArrayLike | None, n_docs: int, class_vectors: Mapping | ArrayLike, vector_size: int
 ) -> tuple[NDArray, NDArray[np.intp], NDArray]:
-    """The sorted classes, each document's position among them or -1, and each class's vector: zeros if none."""
-    if class_vectors is None:
-        try:
-            classes, codes = check_labels(y, n_docs)
-        except ValueError as error:
-            if y is not None and is_labeled(y).any():
-                raise
-            raise ValueError(f"{error} To fit with no labels, give class_vectors.") from None
-        return classes, codes, np.zeros((len(classes), vector_size))
+    """The sorted classes, each document's position among them or -1, and each class's vector."""
     labels = np.full(n_docs, UNLABELED) if y is None else as_labels(y)
     if len(labels) != n_docs:
         raise ValueError(f"X has {n_docs} documents but y has {len(labels)} labels. Give one each, or y=None.")
@@ -81,6 +84,23 @@ def check_classes(
             )
     positions = np.array([*map(classes.tolist().index, seen.tolist()), UNLABELED])
     return classes, positions[codes], np.array([named[name] for name in classes.tolist()], float)
+
+
+def check_class_words(
+    class_words: ArrayLike | None, class_vectors: Mapping | ArrayLike, classes: NDArray, documents: csr_array
+) -> csr_array:
+    """A row of counts for each of the sorted `classes`, over the words of `documents`. Without any, empty rows."""
+    shape = len(classes), documents.shape[1]
+    if class_words is None:
+        return csr_array(shape, dtype=documents.dtype)
+    if np.shape(class_words) != shape:
+        raise ValueError(
+            f"class_words must be corpus.count(descriptions): {shape[0]} rows in the order of class_vectors, "
+            f"over the {shape[1]:,} words of the training vocabulary."
+        )
+    described = list(vectors_by_class(class_vectors, []))
+    rows = [described.index(name) for name in classes.tolist()]
+    return check_counts(BaseEstimator(), class_words, fitting=True)[rows].astype(documents.dtype)
 
 
 def vectors_by_class(given: Mapping | ArrayLike, labeled_classes: list) -> dict:

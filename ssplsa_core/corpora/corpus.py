@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
+from ssplsa_core.corpora.names import class_key, shown_names
 from ssplsa_core.corpora.reading.table import Options
 from ssplsa_core.corpora.words import fold, split_words
-from ssplsa_core.labels import UNLABELED
+from ssplsa_core.labels import UNLABELED, encode
 
 word_counter = partial(CountVectorizer, preprocessor=fold, tokenizer=split_words, token_pattern=None, dtype=np.int32)
 
@@ -61,26 +63,34 @@ class Corpus:
     def from_texts(
         cls,
         texts: Sequence[str],
-        labels: Sequence[str | None],
+        labels: ArrayLike,
         *,
         stop_words: str | list[str] | None = None,
         min_df: int = 1,
     ) -> Corpus:
-        """Count the words of `texts`, leaving out stop words and words in under `min_df` documents."""
-        if len(texts) != len(labels):
-            raise ValueError(f"Got {len(texts)} texts and {len(labels)} labels. Give None for a missing label.")
+        """Count the words of `texts`, leaving out stop words and words in under `min_df` documents.
+
+        A label of -1, None, NaN or "" means unlabeled. Names that differ only in case or spacing are one class.
+        A missing text counts as empty.
+        """
+        texts = ["" if pd.isna(text) else text for text in texts]
+        class_names, codes = _classes(labels)
+        if len(texts) != len(codes):
+            raise ValueError(f"Got {len(texts)} texts and {len(codes)} labels. Give None for a missing label.")
         vectorizer = word_counter(stop_words=stop_words, min_df=min_df)
         counts = csr_array(vectorizer.fit_transform(texts))
         counts.sort_indices()
-        class_names = sorted({label for label in labels if label is not None})
-        position = {None: UNLABELED} | {name: index for index, name in enumerate(class_names)}
-        return cls(
-            counts,
-            np.array([position[label] for label in labels], dtype=np.intp),
-            np.array(class_names, dtype=object),
-            vectorizer.get_feature_names_out(),
-            np.array(texts, dtype=object),
-        )
+        return cls(counts, codes, class_names, vectorizer.get_feature_names_out(), np.array(texts, dtype=object))
+
+    @cached_property
+    def text_ids(self) -> NDArray[np.intp]:
+        """A number for each document, which it shares only with its copies: the documents with the same counts."""
+        direction = np.zeros(self.counts.shape[1])  # any sentence vectors, after the words, are left out
+        direction[: len(self.vocabulary)] = np.random.default_rng(0).uniform(1, 2, len(self.vocabulary))
+        projections = self.counts.sorted_indices() @ direction
+        # Documents with no known word all have the same counts, so there the texts decide.
+        by_text = np.arange(len(self)) if self.texts is None else pd.factorize(self.texts)[0]
+        return pd.factorize(np.where(projections > 0, projections, -1 - by_text))[0]
 
     def count(self, texts: Iterable[str]) -> csr_array:
         """New texts as rows over this corpus's vocabulary; other words are ignored."""
@@ -104,3 +114,14 @@ class Corpus:
             f"Corpus({len(self):,} documents, {n_labeled:,} labeled, "
             f"{len(self.class_names)} classes, {len(self.vocabulary):,} words)"
         )
+
+
+def _classes(labels: ArrayLike) -> tuple[NDArray, NDArray[np.intp]]:
+    """The names of the classes, and each label's position among them or -1."""
+    classes, codes = encode(labels)
+    if classes.dtype.kind != "U":
+        return classes.astype(object), codes
+    spellings = shown_names(classes[codes[codes != UNLABELED]].tolist())
+    position = {key: code for code, key in enumerate(spellings)}
+    merged = [position.get(class_key(name), UNLABELED) for name in classes.tolist()]  # a blank name has no class
+    return np.array(list(spellings.values()), dtype=object), np.array([*merged, UNLABELED], np.intp)[codes]

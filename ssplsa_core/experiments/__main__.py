@@ -23,15 +23,18 @@ def main(arguments: list[str] | None = None) -> None:
         parser.error("--seeds and --jobs must be at least 1, and the folder of --out must exist.")
     if chosen.method and not chosen.only:
         parser.error("--method needs --only.")
-    if not chosen.webkb:
-        print("Leaving WebKB out: --webkb names no folder.")
+    for option, name in ("webkb", "WebKB"), ("banking", "banking"):
+        if not getattr(chosen, option):
+            print(f"Not running {name}, since --{option} is not given. Its rows in {out} stay as they are.")
     try:
         if chosen.only:
-            runs = runs_of(chosen.only, chosen.seeds, chosen.webkb, chosen.method)
+            runs = runs_of(chosen.only, chosen.seeds, chosen.webkb, chosen.method, chosen.banking)
         else:
-            runs = whole_grid(chosen.seeds, chosen.webkb)
-        kept = _saved_rows(out, is_search) if chosen.only and out.exists() else None
+            runs = whole_grid(chosen.seeds, chosen.webkb, chosen.banking)
+        kept = _saved_rows(out, is_search) if out.exists() else None
         fresh = run_grid(runs, jobs_folder=".experiment_jobs", webkb=chosen.webkb, n_jobs=chosen.jobs)
+        if chosen.banking:
+            fresh["corpus"] = fresh["corpus"].replace(Path(chosen.banking).name, "banking")
         if not is_search:
             fresh = fresh.drop(columns="settings", errors="ignore")  # the search's file says which were chosen
         partial = out.with_suffix(".partial")  # a kill must not cost the rows that were there
@@ -47,11 +50,12 @@ def main(arguments: list[str] | None = None) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m ssplsa_core.experiments", description="Rerun the evaluation.")
     add = parser.add_argument
-    add("--out", type=Path, help="the CSV to write (default: results.csv, or search.csv for the search)")
-    add("--only", choices=EXPERIMENTS, help="run this experiment alone, and merge its rows into --out")
+    add("--out", type=Path, help="the CSV in which to renew the rows (default: results.csv, or search.csv)")
+    add("--only", choices=EXPERIMENTS, help="run this experiment alone")
     add("--method", action="append", help="with --only: run this method alone; may be repeated")
     add("--seeds", type=int, default=10, help="how many seeds, except in the search (default: %(default)s)")
     add("--webkb", default=os.environ.get("SSPLSA_WEBKB"), help="the folder of your WebKB download")
+    add("--banking", help="the CSV file of the banking corpus, with the columns text and label")
     add("--jobs", type=int, default=-1, help="how many processes (default: one a core)")
     return parser
 

@@ -11,7 +11,8 @@ from sklearn.preprocessing import normalize as unit_length
 from ssplsa_core.corpora import Corpus
 from ssplsa_core.corpora.views import join_views
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_core.two_view import VECTOR_SIZE, centered
+from ssplsa_core.representations import centered
+from ssplsa_core.two_view import VECTOR_SIZE
 
 SVD_SIZE = 100  # fewer dimensions are its first columns
 MOST_NEIGHBORS = 50  # fewer neighbors are the first of these

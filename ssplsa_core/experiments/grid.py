@@ -1,13 +1,14 @@
 """Which runs make up the whole evaluation."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import product
 
 from ssplsa_core.active import STRATEGIES
-from ssplsa_core.experiments.peers import PEERS
-from ssplsa_core.experiments.runs import MODELS, TWO_VIEWS, WITHOUT_LABELS, Run, corpus_named
+from ssplsa_core.experiments.runs import MODELS, TWO_VIEWS, WITH_VECTORS, WITHOUT_LABELS, Run
 from ssplsa_core.experiments.search import (
-    HEADLINE_RATIOS,
+    DESIGN_CORPORA,
+    PER_CLASS,
+    REAL_DRAWS,
     SEARCHES,
     VECTOR_CORPORA,
     VECTOR_SEARCHES,
@@ -15,105 +16,121 @@ from ssplsa_core.experiments.search import (
     search_runs,
 )
 
-EXPERIMENTS = ("ratio", "aspects", "active", "active target", "search", "tuned", "vectors", "no labels")
-# The talk's |A|, but 16 in place of its 14 for our eight Reuters classes.
+# With labels as people draw them
+MAIN_CORPORA = (*DESIGN_CORPORA, "banking")
+DRAWN_MODELS = ("supervised PLSA", "mislabeling, hard", "balanced")
+MANY_PER_CLASS = 200
+FIRST_LABELS_PER_CLASS = 5
+
+# The talk's experiments, with stratified labels. Its |A|, but 16 in place of its 14 for our eight Reuters classes.
 TALK_ASPECTS = {"newsgroups": 40, "reuters": 16, "webkb": 16, "pc_vs_mac": 4}
 RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
-SWEPT_MODELS = ("supervised PLSA", "fake label", "mislabeling, hard", "balanced")
-SWEPT_ASPECTS_PER_CLASS = (1, 2, 4, 8)
 SHORT_TEXT_RATIOS = {"sentiment": (0.01, 0.05, 0.2), "snippets": (0.02, 0.05, 0.2)}
-NOT_TUNED = {("self-training", 0.005), ("self-training", 0.008)}  # slow, and in none of the manual's tables
-TARGET_SEEDS = 5
+RATIOS_OF = dict.fromkeys(TALK_ASPECTS, RATIOS) | SHORT_TEXT_RATIOS
+UNTUNED_PEERS = ("naive Bayes", "naive Bayes with EM")
+TUNED_PEERS = (*UNTUNED_PEERS, "linear SVM")
+SWEPT_MODELS = ("supervised PLSA", "fake label", "mislabeling, hard")
+SWEPT_ASPECTS_PER_CLASS = (1, 2, 4, 8)
 RANDOM_RUNS_LONGER = 3  # to find out how many random queries match a strategy's
+N_CLASSES = {"newsgroups": 20, "reuters": 8, "webkb": 4, "pc_vs_mac": 2, "skewed": 10, "banking": 6}
 
 
-def whole_grid(n_seeds: int = 10, webkb: str | None = None) -> list[Run]:
-    """Every run but the search's. WebKB is left out unless its folder is given."""
-    others = [run for name in ("tuned", "vectors", "no labels") for run in runs_of(name, n_seeds, webkb)]
-    return _untuned(n_seeds, webkb) + others
+def whole_grid(n_seeds: int = 10, webkb: str | None = None, banking: str | None = None) -> list[Run]:
+    """Every run but the search's. WebKB and banking are left out unless their paths are given."""
+    return _in_order([run for name in PLANS for run in runs_of(name, n_seeds, webkb, banking=banking)])
 
 
 def runs_of(
-    experiment: str, n_seeds: int = 10, webkb: str | None = None, methods: Collection[str] | None = None
+    experiment: str,
+    n_seeds: int = 10,
+    webkb: str | None = None,
+    methods: Collection[str] | None = None,
+    banking: str | None = None,
 ) -> list[Run]:
     """The runs of one of `EXPERIMENTS`, or those of some of its methods."""
     if experiment == "search":
-        runs = [run for run in search_runs() if run.corpus != "webkb" or webkb]
-    elif experiment == "tuned":
-        runs = list(_tuned(n_seeds, webkb))
-    elif experiment in ("vectors", "no labels"):
-        runs = [run for run in _with_vectors(n_seeds) if run.experiment == experiment]
+        runs = list(search_runs())
     else:
-        runs = [run for run in _untuned(n_seeds, webkb) if run.experiment == experiment]
+        runs = [run for seed in range(n_seeds) for run in PLANS[experiment](seed)]
     known = list(dict.fromkeys(run.method for run in runs))
     if unknown := set(methods or ()) - set(known):
         raise ValueError(f"The experiment {experiment!r} has no method {min(unknown)!r}. It has {known}.")
-    runs = [run for run in runs if not methods or run.method in methods]
-    tuned = {"tuned": SEARCHES, "vectors": VECTOR_SEARCHES}.get(experiment, {})
-    runs = [run._replace(settings=chosen_settings(run.method)) if run.method in tuned else run for run in runs]
-    return sorted(runs, key=lambda run: (run.seed, run.corpus))  # one split's runs in a row share its features
+    absent = [name for name, path in (("webkb", webkb), ("banking", banking)) if not path]
+    runs = [run for run in runs if run.corpus not in absent and run.method in (methods or known)]
+    if experiment in ("draws", "tuned", "vectors"):
+        runs = [_tuned(run) for run in runs]
+    return _in_order([run._replace(corpus=banking) if banking and run.corpus == "banking" else run for run in runs])
 
 
-def target_runs(method: str, n_seeds: int = TARGET_SEEDS) -> list[Run]:
-    """Five batches of 30 queries on 20 Newsgroups: the setting in which a strategy should beat random."""
-    return [
-        Run("active target", "newsgroups", method, 0.003, seed, None, strategy, batch_size=30, n_batches=5)
-        for seed in range(n_seeds)
-        for strategy in ("random", "vote_entropy", "top_two_margin")
-    ]
+def _tuned(run: Run) -> Run:
+    is_searched = run.method in SEARCHES or run.method in VECTOR_SEARCHES
+    return run._replace(settings=chosen_settings(run.method, run.draw)) if is_searched else run
 
 
-def _corpora(webkb: str | None) -> dict[str, tuple[float, ...]]:
-    """Each corpus with its labeled ratios."""
-    return {**{name: RATIOS for name in TALK_ASPECTS if name != "webkb" or webkb}, **SHORT_TEXT_RATIOS}
+def _in_order(runs: list[Run]) -> list[Run]:
+    """One split's runs in a row, so that they share its features."""
+    return sorted(runs, key=lambda run: (run.seed, str(run.corpus), run.method in WITH_VECTORS))
 
 
-def _untuned(n_seeds: int, webkb: str | None) -> list[Run]:
-    runs: list[Run] = []
-    for seed in range(n_seeds):
-        for corpus, ratios in _corpora(webkb).items():
-            if corpus in TALK_ASPECTS:
-                runs += [*_active(corpus, seed), *_ratios(corpus, seed, ratios), *_aspects(corpus, seed, webkb)]
-            else:
-                runs += _ratios(corpus, seed, ratios)
-    return runs + target_runs("balanced", min(n_seeds, TARGET_SEEDS))
+def _draws(seed: int) -> Iterator[Run]:
+    cells = [*product(REAL_DRAWS, PER_CLASS), ("stratified", 5)]
+    for corpus in (*MAIN_CORPORA, "sentiment"):
+        for (draw, size), method in product([*cells, ("random", MANY_PER_CLASS)], [*DRAWN_MODELS, *SEARCHES]):
+            yield Run("draws", corpus, method, None, seed, draw=draw, per_class=size)
 
 
-def _tuned(n_seeds: int, webkb: str | None) -> Iterator[Run]:
-    for seed in range(n_seeds):
-        for corpus, ratios in _corpora(webkb).items():
-            for ratio, method in product(ratios, SEARCHES):
-                if (method, ratio) not in NOT_TUNED:
-                    yield Run("tuned", corpus, method, ratio, seed)
+def _first_labels(seed: int) -> Iterator[Run]:
+    """From no labels, with ActiveLearner's default strategy, against twice as many random labels."""
+    for corpus in MAIN_CORPORA:
+        n_labels = FIRST_LABELS_PER_CLASS * N_CLASSES[corpus]
+        yield Run("first labels", corpus, "balanced", 0, seed, None, "default", 10, n_labels // 10)
+        for size in (FIRST_LABELS_PER_CLASS, 2 * FIRST_LABELS_PER_CLASS):
+            yield Run("first labels", corpus, "balanced", None, seed, draw="random", per_class=size)
 
 
-def _with_vectors(n_seeds: int) -> Iterator[Run]:
-    for seed, corpus in product(range(n_seeds), VECTOR_CORPORA):
-        yield from (Run("no labels", corpus, method, 0, seed) for method in WITHOUT_LABELS)
-        for ratio in HEADLINE_RATIOS:
-            yield from (Run("vectors", corpus, method, ratio, seed) for method in (TWO_VIEWS, *VECTOR_SEARCHES))
-            if ratio not in _corpora(None)[corpus]:  # "ratio" has the other cells
-                yield Run("vectors", corpus, "balanced", ratio, seed)
+def _vectors(seed: int) -> Iterator[Run]:
+    for corpus, draw, size, method in product(VECTOR_CORPORA, REAL_DRAWS, PER_CLASS, [TWO_VIEWS, *VECTOR_SEARCHES]):
+        yield Run("vectors", corpus, method, None, seed, draw=draw, per_class=size)
 
 
-def _ratios(corpus: str, seed: int, ratios: tuple[float, ...]) -> Iterator[Run]:
-    for ratio in ratios:
-        for method in [*MODELS, *PEERS]:
-            keeps_its_defaults = method in ("balanced", *PEERS)
+def _no_labels(seed: int) -> Iterator[Run]:
+    for corpus, method in product(VECTOR_CORPORA, WITHOUT_LABELS):
+        yield Run("no labels", corpus, method, 0, seed)
+
+
+def _ratio(seed: int) -> Iterator[Run]:
+    for corpus, ratios in RATIOS_OF.items():
+        for ratio, method in product(ratios, [*MODELS, *UNTUNED_PEERS]):
+            keeps_its_defaults = method in ("balanced", *UNTUNED_PEERS)
             yield Run("ratio", corpus, method, ratio, seed, None if keeps_its_defaults else TALK_ASPECTS.get(corpus))
 
 
-def _aspects(corpus: str, seed: int, webkb: str | None) -> Iterator[Run]:
-    n_classes = len(corpus_named(corpus, webkb).class_names)
-    for per_class in SWEPT_ASPECTS_PER_CLASS:
-        for method in SWEPT_MODELS:
-            yield Run("aspects", corpus, method, 0.01, seed, per_class * n_classes)
+def _tuned_at_ratios(seed: int) -> Iterator[Run]:
+    for corpus, ratios in RATIOS_OF.items():
+        for ratio, method in product(ratios, TUNED_PEERS):
+            yield Run("tuned", corpus, method, ratio, seed)
 
 
-def _active(corpus: str, seed: int) -> Iterator[Run]:
-    batch_size, n_batches = (30, 5) if corpus == "newsgroups" else (10, 10)
-    for strategy in STRATEGIES:
+def _aspects(seed: int) -> Iterator[Run]:
+    for corpus, per_class, method in product(TALK_ASPECTS, SWEPT_ASPECTS_PER_CLASS, SWEPT_MODELS):
+        yield Run("aspects", corpus, method, 0.01, seed, per_class * N_CLASSES[corpus])
+
+
+def _active(seed: int) -> Iterator[Run]:
+    for (corpus, n_aspects), strategy in product(TALK_ASPECTS.items(), STRATEGIES):
+        batch_size, n_batches = (30, 5) if corpus == "newsgroups" else (10, 10)
         length = n_batches * (RANDOM_RUNS_LONGER if strategy == "random" else 1)
-        yield Run(
-            "active", corpus, "mislabeling, hard", 0.003, seed, TALK_ASPECTS[corpus], strategy, batch_size, length
-        )
+        yield Run("active", corpus, "mislabeling, hard", 0.003, seed, n_aspects, strategy, batch_size, length)
+
+
+PLANS: dict[str, Callable[[int], Iterator[Run]]] = {
+    "draws": _draws,
+    "first labels": _first_labels,
+    "vectors": _vectors,
+    "no labels": _no_labels,
+    "ratio": _ratio,
+    "tuned": _tuned_at_ratios,
+    "aspects": _aspects,
+    "active": _active,
+}
+EXPERIMENTS = (*PLANS, "search")

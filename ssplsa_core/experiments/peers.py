@@ -40,12 +40,14 @@ class Peer(NamedTuple):
             return model.predict(test)
 
 
-# Untuned, as in the experiment "ratio", which has a column for each of these names. search.py tunes them.
+# Untuned. search.py tunes them.
 PEERS = {
-    "naive Bayes": Peer(NaiveBayesEM(max_iter=0, smoothing=0.1), "counts"),
-    "naive Bayes with EM": Peer(NaiveBayesEM(smoothing=0.1), "counts"),
+    "naive Bayes": Peer(NaiveBayesEM(max_iter=0), "counts"),
+    "naive Bayes with EM": Peer(NaiveBayesEM(), "counts"),
     "linear SVM": Peer(LinearSVC(class_weight="balanced"), "tf-idf", labeled_only=True),
-    "self-training": Peer(SelfTrainingClassifier(SGDClassifier(loss="log_loss", alpha=1e-5)), "tf-idf"),
+    "self-training": Peer(
+        SelfTrainingClassifier(SGDClassifier(loss="log_loss", alpha=1e-5, class_weight="balanced")), "tf-idf"
+    ),
     "LSA + logistic": Peer(Logistic(C=10, class_weight="balanced"), "LSA 100", labeled_only=True),
     "LSA + label spreading": Peer(LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "LSA 100"),
 }

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ssplsa_core.checks import check_number
 from ssplsa_core.corpora import Corpus, load_corpus, read_corpus
 from ssplsa_core.corpora.shipped import NAMES
 from ssplsa_core.corpora.vectors import load_vectors
 from ssplsa_core.corpora.views import with_vectors
 from ssplsa_core.corpora.wording import quoted, some
 from ssplsa_core.labels import UNLABELED
-from ssplsa_core.splits import hide_labels, hold_out
+from ssplsa_core.splits import hide_labels, hold_out, one_per_group
 
 TEST_RATIO = 0.2
 FEWEST_LABELS = 3  # the smallest class of which a fifth rounds to one document
@@ -71,16 +72,17 @@ def two_view_corpus(name: str) -> Corpus:
 
 
 def class_sizes(corpus: Corpus) -> NDArray:
-    """The labeled documents of each class. Refuses a corpus that has too few to train on and to test on."""
-    sizes = np.bincount(corpus.labels[corpus.labels != UNLABELED], minlength=len(corpus.class_names))
+    """The distinct labeled texts of each class. Refuses a corpus that has too few to train on and to test on."""
+    distinct = one_per_group(corpus.labels, corpus.text_ids)
+    sizes = np.bincount(distinct[distinct != UNLABELED], minlength=len(corpus.class_names))
     if np.count_nonzero(sizes >= FEWEST_LABELS) >= 2:
         return sizes
     found = [f"{quoted(str(corpus.class_names[y]))} {sizes[y]:,}" for y in np.argsort(-sizes) if sizes[y]]
     problem = ("No labels", "Only one class", "Too few labels")[min(len(found), 2)]
     raise ValueError(
         f"{problem} in {corpus_name(corpus)}{f' ({some(found)})' if found else ''}. Training and testing need two "
-        f"classes with at least {FEWEST_LABELS} labeled texts each. Label more, or if the labels are in another "
-        'column, give read_corpus(path, label="COLUMN").'
+        f"classes with at least {FEWEST_LABELS} labeled texts each, not counting copies. Label more, or if the labels "
+        'are in another column, give read_corpus(path, label="COLUMN").'
     )
 
 
@@ -94,21 +96,45 @@ class Task(NamedTuple):
     y_oracle: NDArray  # the training labels before hiding: for oracles and for diagnosis, never for fitting
 
 
-def make_task(corpus: AnyCorpus, ratio: float, seed: int) -> Task:
-    """Hold out a stratified fifth, and hide all but the share `ratio` of the training labels.
+def make_task(
+    corpus: AnyCorpus,
+    ratio: float | None = None,
+    seed: int = 0,
+    *,
+    per_class: int | None = None,
+    draw: str = "stratified",
+) -> Task:
+    """Hold out a stratified fifth, and hide most of the training labels. Copies of a text stay on one side.
 
-    `corpus` is a shipped corpus's name, a `Corpus`, or a path for `read_corpus`. Its unlabeled documents, and a
-    class's only labeled one, are always for training. Every class keeps a label, however small the ratio.
-    With one seed, every ratio has the same test set, and a larger ratio keeps the labels of a smaller one.
+    With one seed, the test set is always the same, and more labels include those of a smaller number.
 
-    >>> task = make_task("reuters", 0.01, seed=0)
-    >>> len(task.y_train), len(task.y_test)
-    (6139, 1535)
+    Parameters
+    ----------
+    corpus : a shipped corpus's name, a Corpus, or a path for `read_corpus`
+        Its unlabeled documents, and a class's only labeled text, are never tested on.
+    ratio, per_class : give one of them
+        How many labels remain: this fraction of them, or on average this many for each class.
+    draw : {"stratified", "random", "equal"}
+        How they are chosen, as in `splits.hide_labels`. People label at "random", or "equal" numbers of each class.
+
+    Examples
+    --------
+    >>> task = make_task("reuters", per_class=5, draw="random")
+    >>> int((task.y_train != -1).sum())
+    40
     """
+    if (ratio is None) == (per_class is None):
+        raise ValueError("Say how many labels remain: give either ratio, such as 0.01, or per_class, such as 5.")
     corpus = cached_corpus(corpus)
     sizes = class_sizes(corpus)
-    test = hold_out(corpus.labels, TEST_RATIO, random_state=seed).test
-    test = test[sizes[corpus.labels[test]] > 1]
-    train = np.delete(np.arange(len(corpus)), test)
-    y_train = hide_labels(corpus.labels[train], ratio, random_state=seed)
-    return Task(corpus.counts[train], y_train, corpus.counts[test], corpus.labels[test], corpus.labels[train])
+    can_be_tested = np.isin(corpus.labels, np.flatnonzero(sizes > 1))
+    testable_labels = np.where(can_be_tested, corpus.labels, UNLABELED)
+    train, test = hold_out(testable_labels, TEST_RATIO, groups=corpus.text_ids, random_state=seed)
+    y_oracle = corpus.labels[train]
+    if per_class is not None:
+        check_number("per_class", per_class, 1, whole=True)
+        labels = y_oracle[y_oracle != UNLABELED]
+        ratio = min(per_class * len(np.unique(labels)) / len(labels), 1)
+    assert ratio is not None
+    y_train = hide_labels(y_oracle, ratio, draw=draw, random_state=seed)
+    return Task(corpus.counts[train], y_train, corpus.counts[test], corpus.labels[test], y_oracle)

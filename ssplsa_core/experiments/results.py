@@ -1,5 +1,6 @@
 """The saved results, and the comparisons that are read from them."""
 
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -8,10 +9,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ssplsa_core.experiments.peers import PEERS
 
 TUNED = ", tuned"
-EVERY_PEER = [*PEERS, *(name + TUNED for name in PEERS)]  # as `load_comparison` names them
+LABELS_ONLY = ("supervised PLSA", "naive Bayes", "linear SVM")  # the methods that learn from no unlabeled document
+CELL = ["corpus", "draw", "per_class"]
 
 
 class Difference(NamedTuple):
@@ -25,7 +26,7 @@ class Difference(NamedTuple):
 def load_results(experiment: str | None = None) -> pd.DataFrame:
     """The saved rows: all, or those of one of the experiments, which `grid.EXPERIMENTS` lists."""
     with (files("ssplsa_core.data") / "results.csv").open(encoding="utf-8") as file:
-        results = pd.read_csv(file, dtype={"n_aspects": "Int64"})
+        results = pd.read_csv(file, dtype={"per_class": "Int64", "n_aspects": "Int64"})
     return results if experiment is None else results[results["experiment"] == experiment]
 
 
@@ -37,11 +38,15 @@ def load_comparison() -> pd.DataFrame:
 
 
 def load_vector_comparison() -> pd.DataFrame:
-    """The rows of "vectors", and those of `BalancedPLSA` on the same splits."""
-    results, cell = load_results(), ["corpus", "ratio"]
-    vectors = results[results["experiment"] == "vectors"]
-    balanced = results[(results["experiment"] == "ratio") & (results["method"] == "balanced")]
-    return pd.concat([vectors, balanced.merge(vectors[cell].drop_duplicates(), on=cell)], ignore_index=True)
+    """The rows of "vectors", and those of `BalancedPLSA` with the same labels."""
+    vectors, draws = load_results("vectors"), load_results("draws")
+    balanced = draws[draws["method"] == "balanced"]
+    return pd.concat([vectors, balanced.merge(vectors[CELL].drop_duplicates(), on=CELL)], ignore_index=True)
+
+
+def best_of(scores: pd.DataFrame, methods: Iterable[str]) -> pd.Series:
+    """From a column of scores for each method, that of the one among `methods` with the highest mean."""
+    return scores[scores[list(methods)].mean().idxmax()]
 
 
 def paired_difference(first: ArrayLike, second: ArrayLike) -> Difference:

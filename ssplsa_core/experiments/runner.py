@@ -12,8 +12,9 @@ from tqdm import tqdm
 
 from ssplsa_core.corpora import Corpus
 from ssplsa_core.experiments.fingerprint import fingerprint
-from ssplsa_core.experiments.protocol import AnyCorpus, class_sizes, corpus_name, is_shipped
-from ssplsa_core.experiments.runs import ResultRow, Run, check_method, corpus_named, perform
+from ssplsa_core.experiments.named_corpora import corpus_named, is_named
+from ssplsa_core.experiments.protocol import AnyCorpus, class_sizes, corpus_name
+from ssplsa_core.experiments.runs import ResultRow, Run, check_method, perform
 
 
 def run_grid(
@@ -37,7 +38,7 @@ def run_grid(
     files = [] if jobs_folder is None else _job_files(runs, corpora, Path(jobs_folder))
     done = {job: json.loads(file.read_bytes()) for job, file in enumerate(files) if file.exists()}
     # A worker is sent the counts, since it may not see the file, or not the same one.
-    sent = {given: given if is_shipped(given) else replace(corpus, texts=None) for given, corpus in corpora.items()}
+    sent = {given: given if is_named(given) else replace(corpus, texts=None) for given, corpus in corpora.items()}
     waiting = [(job, run._replace(corpus=sent[run.corpus])) for job, run in enumerate(runs) if job not in done]
     parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
     finished = parallel(joblib.delayed(_with_rows)(job, run, webkb) for job, run in waiting)
@@ -49,7 +50,7 @@ def run_grid(
             partial.replace(files[job])
     names = _distinct_names(corpora)
     table = [row | {"corpus": names[run.corpus]} for job, run in enumerate(runs) for row in done[job]]
-    return pd.DataFrame(table).astype({"n_aspects": "Int64"})
+    return pd.DataFrame(table).astype({"ratio": float, "per_class": "Int64", "n_aspects": "Int64"})
 
 
 def _with_rows(job: int, run: Run, webkb: str | None) -> tuple[int, list[ResultRow]]:

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ssplsa_core import ActiveLearner, BalancedPLSA, Corpus, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
+from ssplsa_core import ActiveLearner, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
-from ssplsa_core.corpora.vectors import ENCODED, load_class_vectors
+from ssplsa_core.corpora.vectors import ENCODED, load_class_vectors, load_descriptions
 from ssplsa_core.experiments.features import features_of
+from ssplsa_core.experiments.named_corpora import corpus_named
 from ssplsa_core.experiments.peers import PEERS
 from ssplsa_core.experiments.protocol import AnyCorpus, Task, cached_corpus, corpus_name, make_task, two_view_corpus
 from ssplsa_core.experiments.vector_peers import VECTOR_PEERS, nearest_description
@@ -36,8 +36,7 @@ WITHOUT_LABELS = NEAREST, NO_SHARES, TRUE_SHARES = (
     "two views, true shares",
 )
 WITH_VECTORS = (TWO_VIEWS, *VECTOR_PEERS, *WITHOUT_LABELS)
-PC_AND_MAC = ("comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware")
-NAMING_COLUMNS = ("experiment", "corpus", "method", "ratio", "seed", "n_aspects", "strategy")
+NAMING_COLUMNS = ("experiment", "corpus", "method", "draw", "ratio", "per_class", "seed", "n_aspects", "strategy")
 
 ResultRow = dict[str, Any]
 
@@ -48,28 +47,15 @@ class Run(NamedTuple):
     experiment: str
     corpus: AnyCorpus  # a name, a Corpus or a path
     method: str
-    ratio: float
+    ratio: float | None  # None if `per_class` says how many labels there are
     seed: int
     n_aspects: int | None = None  # None: the model's default
-    strategy: str | None = None
+    strategy: str | None = None  # for active learning: its name, or "default". With a ratio of 0 it starts unlabeled
     batch_size: int = 0
     n_batches: int = 0
     settings: str = ""  # JSON: the parameters that differ from the method's own
-
-
-def corpus_named(name: AnyCorpus, webkb: str | None = None) -> Corpus:
-    """A corpus of `cached_corpus`, or `pc_vs_mac`: two close newsgroups, in place of the talk's private XLS."""
-    return _pc_vs_mac() if name == "pc_vs_mac" else cached_corpus(name, webkb if name == "webkb" else None)
-
-
-@cache
-def _pc_vs_mac() -> Corpus:
-    newsgroups = cached_corpus("newsgroups")
-    pair = newsgroups.take(np.isin(newsgroups.class_names[newsgroups.labels], PC_AND_MAC))
-    words = np.flatnonzero((pair.counts > 0).sum(axis=0) >= 5)
-    class_names, labels = np.unique(pair.class_names[pair.labels], return_inverse=True)
-    counts, vocabulary = pair.counts[:, words], pair.vocabulary[words]
-    return replace(pair, counts=counts, labels=labels, class_names=class_names, vocabulary=vocabulary)
+    draw: str = "stratified"  # how the labels are chosen, as in `make_task`
+    per_class: int | None = None
 
 
 def check_method(run: Run) -> None:
@@ -87,7 +73,9 @@ def perform(run: Run, webkb: str | None = None) -> list[ResultRow]:
     """One row for a fit; for active learning, one at the start and one after each batch."""
     check_method(run)
     corpus = two_view_corpus(str(run.corpus)) if run.method in WITH_VECTORS else corpus_named(run.corpus, webkb)
-    task = make_task(corpus, run.ratio, run.seed)
+    task = make_task(corpus, run.ratio, run.seed, per_class=run.per_class, draw=run.draw)
+    if run.ratio == 0 and (run.method in WITHOUT_LABELS or run.strategy is not None):
+        task = task._replace(y_train=np.full_like(task.y_train, UNLABELED))
     settings = json.loads(run.settings or "{}")
 
     def row(predicted: NDArray, n_queries: int = 0) -> ResultRow:
@@ -98,21 +86,26 @@ def perform(run: Run, webkb: str | None = None) -> list[ResultRow]:
         return names | {"n_queries": n_queries, "n_labeled": n_labeled} | scores | searched
 
     if run.method in WITHOUT_LABELS:
-        return [row(_from_descriptions(task, run)) | {"n_labeled": 0}]
+        return [row(_from_descriptions(task, run))]
     if peer := (PEERS | VECTOR_PEERS).get(run.method):
         return [row(peer.with_settings(**settings).predict(features_of(corpus, run.seed), task.y_train))]
     make_model = TwoViewPLSA if run.method == TWO_VIEWS else MODELS[run.method]
     model = make_model(run.n_aspects, random_state=run.seed).set_params(**settings)
     if run.strategy is None:
         return [row(model.fit(task.X_train, task.y_train).predict(task.X_test))]
-    learner = ActiveLearner(model, task.X_train, task.y_train, run.strategy, random_state=run.seed)
-    rows = [row(learner.model.predict(task.X_test))]
+    strategy = None if run.strategy == "default" else run.strategy
+    learner = ActiveLearner(model, task.X_train, task.y_train, strategy, random_state=run.seed)
+    rows = []
+    n_queries = 0
     has_answer = task.y_oracle != UNLABELED
-    for _ in range(run.n_batches):
-        ranked = learner.query(run.batch_size + int(np.count_nonzero(~has_answer)))
-        asked = ranked[has_answer[ranked]][: run.batch_size]
-        learner.teach(asked, task.y_oracle[asked])
-        rows.append(row(learner.model.predict(task.X_test), rows[-1]["n_queries"] + len(asked)))
+    for batch in range(run.n_batches + 1):
+        if batch:
+            ranked = learner.query(run.batch_size + int(np.count_nonzero(~has_answer)))
+            asked = ranked[has_answer[ranked]][: run.batch_size]
+            learner.teach(asked, task.y_oracle[asked])
+            n_queries += len(asked)
+        if hasattr(learner.model, "classes_"):  # there is no model until two classes have a label
+            rows.append(row(learner.model.predict(task.X_test), n_queries))
     return rows
 
 
@@ -122,5 +115,6 @@ def _from_descriptions(task: Task, run: Run) -> NDArray:
     if run.method == NEAREST:
         return nearest_description(features_of(two_view_corpus(str(run.corpus)), run.seed), class_vectors)
     shares = np.bincount(task.y_oracle) if run.method == TRUE_SHARES else None
-    model = TwoViewPLSA(class_vectors=class_vectors, class_prior=shares, random_state=run.seed)
+    class_words = cached_corpus(run.corpus).count(load_descriptions(str(run.corpus)).values())
+    model = TwoViewPLSA(class_vectors=class_vectors, class_words=class_words, class_prior=shares, random_state=run.seed)
     return model.fit(task.X_train).predict(task.X_test)

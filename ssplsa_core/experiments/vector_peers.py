@@ -13,7 +13,7 @@ from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 from ssplsa_core.experiments.features import Features
 from ssplsa_core.experiments.peers import Peer
 from ssplsa_core.logistic import Logistic
-from ssplsa_core.two_view import centered
+from ssplsa_core.representations import centered
 
 
 class Centroids(BaseEstimator):

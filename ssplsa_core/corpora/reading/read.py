@@ -19,6 +19,7 @@ from ssplsa_core.corpora.reading.summary import not_english, summarize
 from ssplsa_core.corpora.reading.table import Options, Table, check_size
 from ssplsa_core.corpora.reading.workbook import WORKBOOKS, read_workbook
 from ssplsa_core.corpora.words import fold, split_words
+from ssplsa_core.labels import UNLABELED
 
 
 def read_corpus(
@@ -86,16 +87,19 @@ def read_corpus(
     del table  # the other columns are not kept while the words are counted
     texts = [_trimmed(text) for text in texts]
     keys = {label: key for label in set(labels) if (key := class_key(label)) not in blank}
+    spellings = shown_names(label for label in labels if label in keys)
+    position = {key: code for code, key in enumerate(spellings)}
+    codes = [position[keys[label]] if label in keys else UNLABELED for label in labels]
     # A small file needs every word; in a large one, the rare words are most of the vocabulary and say little.
     min_df = min_df or (1 if len(texts) < 100 else 2 if len(texts) < 5000 else 5)
     try:
-        corpus = Corpus.from_texts(texts, [*map(keys.get, labels)], stop_words=stop_list, min_df=min_df)
+        corpus = Corpus.from_texts(texts, codes, stop_words=stop_list, min_df=min_df)
     except ValueError as error:
         raise ValueError(
             f"No word of {path.name} is left after the stop words and min_df={min_df}. Check that the texts "
             "are in the column being read, or keep every word with stop_words=None and min_df=1."
         ) from error
-    names = np.array([*shown_names(label for label in labels if label in keys).values()], dtype=object)
+    names = np.array(list(spellings.values()), dtype=object)
     corpus = replace(corpus, class_names=names, source=path.resolve(), row_numbers=numbers, read_options=options)
     print(summarize(path.resolve().name, corpus, places, notes, min_df))
     return corpus
