@@ -24,7 +24,7 @@ __all__ = ["ActiveLearner", "Round", "class_entropy", "random", "top_two_margin"
 
 Strategy = Callable[[NDArray], ArrayLike]
 
-TYPICAL_PER_CLASS = 3  # the default strategy starts once there are this many labels for each class seen
+TYPICAL_PER_CLASS = 2  # by default, queries are typical documents until there are this many labels per class seen
 
 
 def uses_votes(strategy: Strategy) -> Strategy:
@@ -90,13 +90,15 @@ class ActiveLearner:
     strategy : str or function, optional
         "vote_entropy", "top_two_margin" (about as good, and faster), "class_entropy", "random", or your own.
         By default the first, or the second if the model has no `iterate`. It may be assigned later.
+        Until two classes have labels, every strategy but "random" asks for typical documents, one per cluster.
+        The default goes on doing so until there are two labels per class seen, since that finds the other classes.
     random_state : int, optional
         Breaks ties, and seeds a model that has no seed.
 
     Attributes
     ----------
     model
-        Fitted to the labels so far. Until two classes have labels it is unfitted, and queries are random.
+        Fitted to the labels so far. Until two classes have labels it is unfitted.
     y : ndarray
         The labels so far.
 
@@ -241,10 +243,10 @@ class ActiveLearner:
         self._features = features if features is self.X else any_classifier.as_rows(last, features)
 
     def _scores(self, pool: NDArray, n: int) -> NDArray:
-        n_labeled = len(self.y) - len(pool)
-        has_few_labels = self._has_default_strategy and n_labeled < TYPICAL_PER_CLASS * self._n_classes
         if self.strategy is random:
             return np.zeros(len(pool))
+        n_labeled = len(self.y) - len(pool)
+        has_few_labels = self._has_default_strategy and n_labeled < TYPICAL_PER_CLASS * self._n_classes
         if self._n_classes < 2 or has_few_labels:
             return self._typicality(n)[pool]
         return self._uncertainty(pool)

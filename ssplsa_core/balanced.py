@@ -47,7 +47,7 @@ class BalancedPLSA(AspectClassifier):
 
     P_words is PLSA's opinion, from one step of folding-in. P_head is that of a logistic regression (the head), which
     is fitted once, to the labeled documents' LSA coordinates. P(y) is the mean of the last q. So the class
-    proportions are estimated from the texts, and the labels need not be a random sample. A prediction is q.
+    proportions are estimated from the texts, and the labels need not be a random sample.
 
     Parameters
     ----------
@@ -94,10 +94,11 @@ class BalancedPLSA(AspectClassifier):
         self.firmness = firmness
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """q(y|x): a row a document, a column for each of `classes_`."""
+        """P(y|x) ∝ √q(y|x): a row a document, a column for each of `classes_`."""
         views = self._views(self._new_counts(X))
-        scores = self._from_words(self._mixtures(views)) * self._from_head(views)
-        return flush(normalize(scores * self.class_scales_), views.leveled.dtype)
+        q = self._from_words(self._mixtures(views)) * self._from_head(views) * self.class_scales_
+        # Both opinions come from the same words, so their product counts the evidence twice and is too sure.
+        return flush(normalize(np.sqrt(q)), views.leveled.dtype)
 
     def fold_in(self, X: ArrayLike) -> NDArray:
         """P(α|x) of each document, from its leveled counts."""

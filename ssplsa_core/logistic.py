@@ -1,5 +1,6 @@
 """scikit-learn's logistic regression, under one name for its penalty in every version."""
 
+import warnings
 from typing import Self
 
 from numpy.typing import ArrayLike, NDArray
@@ -30,7 +31,10 @@ class Logistic(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         regression = LogisticRegression(class_weight=self.class_weight, max_iter=1000)
         penalty = {"alpha": 1 / self.C} if "alpha" in regression.get_params() else {"C": self.C}
-        self.regression_ = regression.set_params(**penalty).fit(X, y)
+        with warnings.catch_warnings():
+            # scikit-learn suspects a regression target when there are under two labels per class. Here that is usual.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            self.regression_ = regression.set_params(**penalty).fit(X, y)
         self.classes_ = regression.classes_
         self.coef_ = regression.coef_
         self.intercept_ = regression.intercept_

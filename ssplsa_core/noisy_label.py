@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from sklearn.utils import check_random_state
 
-from ssplsa_core.representations import level_counts
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.checks import check_aspects, check_labels, check_number, check_trusted
 from ssplsa_core.em import normalize
 from ssplsa_core.fast.blocks import Documents
 from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, one_hot, sum_by
+from ssplsa_core.representations import level_counts
 
 FOLDING_STEPS = 2  # stopping this early keeps a few rare words from deciding
 POWER = 3  # of P_words(y|x)

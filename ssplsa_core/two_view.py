@@ -8,7 +8,14 @@ from scipy.sparse import csr_array, vstack
 from sklearn.preprocessing import normalize as unit_length
 
 from ssplsa_core.balanced import BalancedPLSA, Views
-from ssplsa_core.checks.two_view import check_class_words, check_classes, check_no_descriptions, check_table, split_views, vectors_by_class
+from ssplsa_core.checks.two_view import (
+    check_class_words,
+    check_classes,
+    check_no_descriptions,
+    check_table,
+    split_views,
+    vectors_by_class,
+)
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.representations import centered, level_counts
 

@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-
 TUNED = ", tuned"
 LABELS_ONLY = ("supervised PLSA", "naive Bayes", "linear SVM")  # the methods that learn from no unlabeled document
 CELL = ["corpus", "draw", "per_class"]
