@@ -11,7 +11,7 @@ from ssplsa_core.corpora import Corpus
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.labels import UNLABELED
 
-MAX_CLASSES = MAX_ASPECTS // 2  # a model gives each class two aspects
+MAX_CLASSES = MAX_ASPECTS // 2  # by default, a model gives each class at most two aspects
 POOL_SIZE = 2000  # unlabeled documents in one refit, so that a click stays quick however large the file
 
 

@@ -198,8 +198,8 @@ def label_training_set(
 ) -> Labeler:
     """A widget for labeling the documents that `model` asks for, as in `ActiveLearner`. No test document is used.
 
-    The model is refitted after every `batch_size` documents. Until two classes have labels, the choice is random.
-    The first `random_first` training rows of `answers.split()` are asked first, as a fair sample of the classes.
+    The model is refitted after every `batch_size` documents. Until two classes have labels, they are typical ones.
+    The first `random_first` training rows of `answers.split()`, a random sample, come before any that it chooses.
     `X` is what the model reads of each document; by default, the word counts.
     """
     return Labeler(ActiveQuestions(answers, model, strategy, batch_size, random_first, X))

@@ -27,7 +27,7 @@ def interval(n_right: ArrayLike, n: int) -> NDArray:
 
 @lru_cache
 def _exam(seed: int) -> tuple[NDArray, NDArray]:
-    task = make_task("reuters", 0.01, seed)
+    task = make_task("reuters", 0.01, seed, draw="random")
     model = MislabelingPLSA(random_state=seed).fit(task.X_train[:3000], task.y_train[:3000])
     probabilities = model.predict_proba(task.X_test)
     return model.classes_[probabilities.argmax(axis=1)] == task.y_test, top_two_margin(probabilities)

@@ -27,7 +27,7 @@ def practice_file() -> str:
     assert snippets.texts is not None
     labels, train = snippets.labels.copy(), _by_ticket(snippets)[TEST_SIZE:]
     labels[rows_left_to_label(snippets)] = UNLABELED
-    labels[train] = hide_labels(labels[train], TRAINING_RATIO, random_state=0)
+    labels[train] = hide_labels(labels[train], TRAINING_RATIO, draw="random", random_state=0)
     names = np.where(labels == UNLABELED, "", snippets.class_names[labels])
     table = io.StringIO()
     csv.writer(table).writerows([("text", "label"), *zip(snippets.texts, names, strict=True)])
