@@ -21,7 +21,7 @@ BINS = np.linspace(0, 1, 21)
 def predictions(corpus: Corpus, model: str, ratio: float, seed: int) -> tuple[NDArray, NDArray]:
     """Each test document's column, and the probabilities."""
     task = make_task(corpus, ratio, seed)
-    chosen = BalancedPLSA(random_state=seed) if model == "balanced" else NaiveBayesEM(smoothing=0.1)
+    chosen = BalancedPLSA(random_state=seed) if model == "balanced" else NaiveBayesEM()
     chosen.fit(task.X_train, task.y_train)
     return np.searchsorted(chosen.classes_, task.y_test), chosen.predict_proba(task.X_test)
 
