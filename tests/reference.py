@@ -31,6 +31,30 @@ def fold_in(n, word_given_aspect, n_steps):
     return aspect_given_doc
 
 
+def unit(rows):
+    return np.array([row / sum(row**2) ** 0.5 for row in rows])
+
+
+def tf_idf_cosines(n, examples, y):
+    """Between each row of n and the sum of each class's examples."""
+    idf = [1 + log((1 + len(n)) / (1 + np.count_nonzero(column))) for column in n.T]
+    class_sums = [unit(examples[y == label] * idf).sum(axis=0) for label in range(max(y) + 1)]
+    return unit(n * idf) @ unit(np.array(class_sums)).T
+
+
+def check_balanced_steps(snapshots, n, y, similarities, from_head):
+    """Follow the balanced model from its start, with one aspect per class, and compare each snapshot."""
+    q, words = rows_to_one(np.exp(similarities)), snapshots[0].word_given_aspect_
+    mixtures = rows_to_one(np.ones(q.shape))
+    for snapshot in snapshots[1:]:
+        q[y != -1] = np.eye(q.shape[1])[y[y != -1]]
+        words = em_step(n, words, mixtures, q.item, snapshot.smoothing)[0]
+        mixtures, prior = fold_in(n, words, 1), q.mean(axis=0)
+        np.testing.assert_allclose(snapshot.word_given_aspect_, words, rtol=1e-3)
+        np.testing.assert_allclose(snapshot.class_prior_, prior, rtol=1e-3)
+        q = rows_to_one(mixtures**8 * from_head * prior)
+
+
 def mislabeling_updates(doc_sums, guess_of, beta, class_given_aspect):
     """The new β and P̃(y|α), from J(k,α,y)."""
     aspects, classes = map(range, class_given_aspect.shape)

@@ -2,18 +2,20 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from ssplsa_core.experiments.grid import TARGET_SEEDS
-from ssplsa_core.experiments.peers import PEERS, Peer
+from ssplsa_core.experiments.grid import DRAWN_MODELS, MAIN_CORPORA, TUNED_PEERS
+from ssplsa_core.experiments.peers import PEERS
 from ssplsa_core.experiments.results import (
-    EVERY_PEER,
+    CELL,
+    LABELS_ONLY,
     TUNED,
+    best_of,
     load_comparison,
     load_results,
     load_vector_comparison,
@@ -21,55 +23,124 @@ from ssplsa_core.experiments.results import (
     queries_to_reach,
 )
 from ssplsa_core.experiments.runs import MODELS, TWO_VIEWS, WITHOUT_LABELS
-from ssplsa_core.experiments.search import DESIGN_CORPORA, HEADLINE_RATIOS, chosen_settings, load_search, mean_scores
+from ssplsa_core.experiments.search import REAL_DRAWS, chosen_settings, load_search, mean_scores
 from ssplsa_core.experiments.vector_peers import VECTOR_PEERS
 
-ROW_ORDER = [*MODELS, *(name + suffix for name in PEERS for suffix in ("", TUNED))]
+DRAW_ORDER = [*REAL_DRAWS, "stratified"]
 
 
 def tables() -> dict[str, str]:
     """Each table in Markdown, by name. The one named "readme" stands in the README."""
-    by_ratio = load_comparison()
-    is_design = by_ratio["corpus"].isin(DESIGN_CORPORA)
-    is_headline = by_ratio["ratio"].isin(HEADLINE_RATIOS)
-    nine_cells = by_ratio[is_design & is_headline]
-    other_cells = by_ratio[(by_ratio["ratio"] > 0.05) | (~is_design & is_headline)]
-    return {
-        "settings": _markdown(_settings()),
-        "search": _markdown(_searches()),
-        "micro": _markdown(_scores(nine_cells, "micro_f1", ROW_ORDER)),
-        "macro": _markdown(_scores(nine_cells, "macro_f1", ROW_ORDER)),
-        "peers": _markdown(_by_cell(nine_cells, _against_best_peer)),
-        "elsewhere": _markdown(_by_cell(other_cells, _against_best_peer)),
-        "active": _markdown(_active(load_results("active"))),
-        "target": _markdown(_active_target()),
-        "vector settings": _markdown(_vector_settings()),
-        "vectors": _markdown(_scores(load_vector_comparison(), "micro_f1", [TWO_VIEWS, "balanced", *VECTOR_PEERS])),
-        "rivals": _markdown(_by_cell(load_vector_comparison(), _against_best_rival)),
-        "no labels": _markdown(_scores(load_results("no labels"), "micro_f1", list(WITHOUT_LABELS))),
-        "readme": _markdown(_one_percent(nine_cells)),
+    draws, vectors = load_results("draws"), load_vector_comparison()
+    five = draws[draws["per_class"] == 5]
+    talk = load_comparison().query("corpus in ('newsgroups', 'reuters', 'webkb') and ratio in (0.003, 0.01, 0.05)")
+    talk = talk.assign(corpus=talk["corpus"] + talk["ratio"].map(lambda ratio: f" {100 * ratio:g}%"))
+    found = {
+        "readme": _headline(five),
+        "leads": _leads(draws, "balanced", list(PEERS), "micro_f1"),
+        "macro leads": _leads(draws, "balanced", list(PEERS), "macro_f1"),
+        **{draw: _scores(five[five["draw"] == draw], [*DRAWN_MODELS, *PEERS]) for draw in REAL_DRAWS},
+        "first labels": _first_labels(load_results("first labels")),
+        "talk": _scores(talk, [*MODELS, *(name + TUNED for name in TUNED_PEERS)]),
+        "active": _active(load_results("active")),
+        "vectors": _leads(vectors, TWO_VIEWS, ["balanced", *VECTOR_PEERS], "micro_f1"),
+        "no labels": _scores(load_results("no labels"), WITHOUT_LABELS),
+        "settings": _settings(),
+        "search": _searches(),
     }
+    return {name: _markdown(table) for name, table in found.items()}
+
+
+def _by_seed(rows: pd.DataFrame, score: str = "micro_f1") -> pd.DataFrame:
+    """One cell's scores in percent: one row per seed, and one column per method."""
+    return 100 * rows.pivot(index="seed", columns="method", values=score)
+
+
+def _headline(rows: pd.DataFrame) -> pd.DataFrame:
+    groups = {
+        "the best method on the labels alone": LABELS_ONLY,
+        "the mislabeling model": ["mislabeling, hard"],
+        "the best of six tuned baselines": list(PEERS),
+        "**`BalancedPLSA`**": ["balanced"],
+    }
+    lines = []
+    for draw in REAL_DRAWS:
+        cells = {corpus: _by_seed(cell) for corpus, cell in rows[rows["draw"] == draw].groupby("corpus")}
+        for name, methods in groups.items():
+            scores = {corpus: f"{best_of(cells[corpus], methods).mean():.1f}" for corpus in MAIN_CORPORA}
+            lines.append({"labels": draw, "method": name} | scores)
+    return pd.DataFrame(lines)
+
+
+def _leads(rows: pd.DataFrame, method: str, rivals: Sequence[str], score: str) -> pd.DataFrame:
+    """In each cell, the method's mean and its lead over the best rival."""
+    entries = {}
+    for key, cell in rows.groupby(CELL):
+        scores = _by_seed(cell, score)
+        lead = paired_difference(scores[method], best_of(scores, rivals))
+        mark = "▲" if lead.low > 0 else "▼" if lead.high < 0 else ""
+        entries[key] = f"{scores[method].mean():.1f} ({mark}{lead.mean:+.1f})"
+    table = pd.Series(entries).unstack(0)
+    table = table.loc[sorted(table.index, key=lambda key: (DRAW_ORDER.index(key[0]), key[1]))]
+    return table.rename_axis(["labels", "per class"]).reset_index()
+
+
+def _scores(rows: pd.DataFrame, methods: Sequence[str]) -> pd.DataFrame:
+    cells = rows.groupby(["method", "corpus"])["micro_f1"]
+    table = cells.agg(lambda scores: f"{100 * scores.mean():.1f} ±{100 * scores.std():.1f}").unstack("corpus")
+    return table.loc[list(methods)].reset_index()
+
+
+def _first_labels(rows: pd.DataFrame) -> pd.DataFrame:
+    lines = []
+    for corpus, runs in rows.groupby("corpus"):
+        at_random = 100 * runs[runs["strategy"].isna()].pivot(index="seed", columns="per_class", values="micro_f1")
+        budget = runs["n_queries"].max()
+        chosen = 100 * runs[runs["n_queries"] == budget].set_index("seed")["micro_f1"].sort_index()
+        as_many, twice_as_many = (at_random[size] for size in sorted(at_random))
+        lines.append(
+            {
+                "corpus": corpus,
+                "labels": budget,
+                "chosen": f"{chosen.mean():.1f}",
+                "as many at random": f"{as_many.mean():.1f}",
+                "twice as many at random": f"{twice_as_many.mean():.1f}",
+                "chosen minus twice as many": _difference(chosen, twice_as_many),
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def _active(rows: pd.DataFrame) -> pd.DataFrame:
+    lines = []
+    for corpus, runs in rows.groupby("corpus", sort=False):
+        budget = runs.groupby("strategy")["n_queries"].max().min()
+        final = 100 * runs[runs["n_queries"] == budget].pivot(index="seed", columns="strategy", values="micro_f1")
+        curves = 100 * runs.pivot_table(index="n_queries", columns="strategy", values="micro_f1")
+        for strategy in final.columns.drop("random"):
+            matches = queries_to_reach(curves["random"], curves[strategy][budget])
+            lines.append(
+                {
+                    "corpus": corpus,
+                    "queries": budget,
+                    "strategy": f"`{strategy}`",
+                    "accuracy": f"{final[strategy].mean():.1f}",
+                    "minus random's": _difference(final[strategy], final["random"]),
+                    "random queries to reach it": f"{matches:.0f}" if matches < np.inf else f"over {curves.index[-1]}",
+                }
+            )
+    return pd.DataFrame(lines)
 
 
 def _settings() -> pd.DataFrame:
     lines = []
-    for name, model in MODELS.items():
-        call = _call(model() if name == "balanced" else model("A")).replace("'A'", "A")
-        lines.append((name, call, "counts"))
-    for name, peer in PEERS.items():
-        tuned = peer.with_settings(**json.loads(chosen_settings(name)))
-        lines += [(name, *_described(peer)), (name + TUNED, *_described(tuned))]
-    return pd.DataFrame(lines, columns=["method", "call", "fitted to"])
-
-
-def _vector_settings() -> pd.DataFrame:
-    tuned = {name: peer.with_settings(**json.loads(chosen_settings(name))) for name, peer in VECTOR_PEERS.items()}
-    lines = [(name, *_described(peer)) for name, peer in tuned.items()]
-    return pd.DataFrame(lines, columns=["method", "call", "fitted to"])
-
-
-def _described(peer: Peer) -> tuple[str, str]:
-    return _call(peer.model), peer.features + (", labeled only" if peer.labeled_only else "")
+    for name, peer in (PEERS | VECTOR_PEERS).items():
+        chosen = {draw: chosen_settings(name, draw) for draw in REAL_DRAWS}
+        for settings, draws in groupby(chosen, key=chosen.__getitem__):
+            tuned = peer.with_settings(**json.loads(settings))
+            fitted_to = tuned.features + (", labeled only" if tuned.labeled_only else "")
+            lines.append((name, ", ".join(draws), _call(tuned.model), fitted_to))
+    return pd.DataFrame(lines, columns=["baseline", "labels", "call", "fitted to"])
 
 
 def _call(model: BaseEstimator) -> str:
@@ -88,92 +159,12 @@ def _searches() -> pd.DataFrame:
         ]
         lines.append(
             {
-                "method": method,
+                "baseline": method,
                 "values tried": "; ".join(values),
-                "settings": len(means),
                 "seeds": f"{rows['seed'].min()}–{rows['seed'].max()}",
-                "mean micro-F1, worst to best": f"{means.min():.1f} to {means.max():.1f}",
+                "mean accuracy, worst to best": f"{means.min():.1f} to {means.max():.1f}",
             }
         )
-    return pd.DataFrame(lines)
-
-
-def _scores(rows: pd.DataFrame, score: str, methods: list[str]) -> pd.DataFrame:
-    cells = rows.groupby(["method", "corpus", "ratio"])[score]
-    table = cells.agg(lambda s: f"{100 * s.mean():.1f} ±{100 * s.std():.1f}").unstack(["corpus", "ratio"])
-    table.columns = [f"{corpus} {100 * ratio:g}%" for corpus, ratio in table.columns]
-    return table.loc[methods].reset_index()
-
-
-def _one_percent(rows: pd.DataFrame) -> pd.DataFrame:
-    means = 100 * rows[rows["ratio"] == 0.01].pivot_table("micro_f1", "corpus", "method")
-    lines = {
-        "Supervised PLSA: the labels alone": means["supervised PLSA"],
-        "The mislabeling model": means["mislabeling, hard"],
-        "The best of six standard methods, tuned": means[[name + TUNED for name in PEERS]].max(axis=1),
-        "`BalancedPLSA`, the course's own": means["balanced"],
-    }
-    table = pd.DataFrame(lines).T.map("{:.1f}".format).reset_index(names="")
-    return table.rename(columns={"newsgroups": "20 Newsgroups", "reuters": "Reuters", "webkb": "WebKB"})
-
-
-def _by_cell(rows: pd.DataFrame, compare: Callable[[pd.DataFrame, str], dict[str, str]]) -> pd.DataFrame:
-    """A line for each corpus and ratio. `compare` gets the scores by seed and method, for micro and for macro."""
-    lines = []
-    for (corpus, ratio), cell in rows.groupby(["corpus", "ratio"]):
-        line = {"corpus": corpus, "labeled": f"{100 * ratio:g}%"}
-        for average in ("micro", "macro"):
-            line |= compare(100 * cell.pivot(index="seed", columns="method", values=f"{average}_f1"), average)
-        lines.append(line)
-    return pd.DataFrame(lines)
-
-
-def _against_best_peer(scores: pd.DataFrame, average: str) -> dict[str, str]:
-    best = scores[EVERY_PEER].mean().idxmax()
-    return {
-        f"balanced, {average}": f"{scores['balanced'].mean():.1f}",
-        f"best peer, {average}": f"{scores[best].mean():.1f} {best}",
-        f"{average} difference": _difference(scores["balanced"], scores[best]),
-    }
-
-
-def _against_best_rival(scores: pd.DataFrame, average: str) -> dict[str, str]:
-    best = scores.drop(columns=TWO_VIEWS).mean().idxmax()
-    return {f"best rival, {average}": best, f"{average} difference": _difference(scores[TWO_VIEWS], scores[best])}
-
-
-def _active(rows: pd.DataFrame) -> pd.DataFrame:
-    lines = []
-    for corpus, runs in rows.groupby("corpus", sort=False):
-        budget = runs.groupby("strategy")["n_queries"].max().min()
-        final = 100 * runs[runs["n_queries"] == budget].pivot(index="seed", columns="strategy", values="micro_f1")
-        curves = 100 * runs.pivot_table(index="n_queries", columns="strategy", values="micro_f1")
-        for strategy in final.columns.drop("random"):
-            needs = queries_to_reach(curves[strategy].dropna(), curves["random"][budget])
-            matches = queries_to_reach(curves["random"], curves[strategy][budget])
-            lines.append(
-                {
-                    "corpus": corpus,
-                    "queries": budget,
-                    "strategy": f"`{strategy}`",
-                    "micro-F1": f"{final[strategy].mean():.1f}",
-                    "random's": f"{final['random'].mean():.1f}",
-                    "difference": _difference(final[strategy], final["random"]),
-                    "queries to reach random's": f"{needs:.0f}" if np.isfinite(needs) else f"over {budget}",
-                    "random queries to reach it": f"{matches:.0f}" if matches < np.inf else f"over {curves.index[-1]}",
-                }
-            )
-    return pd.DataFrame(lines)
-
-
-def _active_target() -> pd.DataFrame:
-    rows = load_results()
-    rows = rows[(rows["corpus"] == "newsgroups") & (rows["n_queries"] == 150) & (rows["seed"] < TARGET_SEEDS)]
-    lines = []
-    for method, runs in rows.groupby("method", sort=False):
-        final = 100 * runs.pivot(index="seed", columns="strategy", values="micro_f1")
-        gains = {f"`{name}`": _difference(final[name], final["random"]) for name in ("vote_entropy", "top_two_margin")}
-        lines.append({"model": method, "random": f"{final['random'].mean():.1f}"} | gains)
     return pd.DataFrame(lines)
 
 

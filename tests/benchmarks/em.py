@@ -1,15 +1,12 @@
-"""The EM step against NMF, a fit's memory, and how both grow. Run it on an idle machine.
+"""The EM step against NMF. Run it on an idle machine.
 
 python tests/benchmarks/em.py
 """
 
-import tracemalloc
-
 import numpy as np
 from peer import nmf_iteration_seconds, seconds
-from scipy import sparse
 
-from ssplsa_core import PLSA, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, load_corpus
+from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, load_corpus
 from ssplsa_core.splits import hide_labels
 
 ROUNDS = 5
@@ -20,21 +17,6 @@ def iteration_seconds(model, counts, y, n_iterations=30):
     snapshots = model.set_params(max_iter=n_iterations, tol=0, random_state=0).iterate(counts, y)
     next(snapshots)
     return seconds(lambda: sum(1 for _ in snapshots)) / n_iterations
-
-
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
-def cost(model, counts, y):
-    def fit():
-        model.fit(counts, y)
-
-    return np.array([seconds(fit), peak_megabytes(fit)])
 
 
 def main():
@@ -55,14 +37,6 @@ def main():
                 end="",
             )
             print(f", {np.median(np.divide(times, next(iter(ours.values())))):.2f} of PLSA's time")
-
-    print("newsgroups, ten iterations: peak memory beyond the input, and the cost of ten times the documents")
-    tenfold = sparse.vstack([corpus.counts] * 10, format="csr"), np.tile(y, 10)
-    for model in (PLSA(40), MislabelingPLSA(), BalancedPLSA()):
-        model.set_params(max_iter=10, tol=0, random_state=0)
-        once = cost(model, corpus.counts, y)
-        time_ratio, memory_ratio = cost(model, *tenfold) / once
-        print(f"  {type(model).__name__:32} {once[1]:4.0f} MB, {time_ratio:.1f}× time, {memory_ratio:.1f}× memory")
 
 
 if __name__ == "__main__":

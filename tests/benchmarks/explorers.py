@@ -1,7 +1,5 @@
 """Each explorer's answers at both ends of every control, in iterations of NMF on Reuters.
 
-The targets are 5 for the slowest answer, 3 for the median, and 10 for the first batch behind a Run button.
-
 python tests/benchmarks/explorers.py
 """
 
@@ -58,7 +56,7 @@ def answer_seconds(explorer, settings):
 
 
 def one_round(_):
-    """The time of every answer. Options that a dropdown marks as slower are outside the targets."""
+    """The time of every answer. Options that a dropdown marks as slower are left out."""
     reuters, times = load_corpus("reuters").counts, {}
     for name, explorer in EXPLORERS.items():
         start = explorer.settings()
@@ -90,7 +88,7 @@ def main():
     direct = new.drop(buttons, level=0)
     print(f"\n{len(direct)} answers without a Run button: {summary(direct['all'])}")
     print("Their mean: " + ", ".join(f"{part} {direct[part].mean():.1f}" for part in PARTS))
-    print(f"Over 5: {np.sum(direct['all'] > 5)} of them")
+    print(f"One NMF iteration: {nmf_iteration_seconds(load_corpus('reuters').counts, 16, 10):.3f} s")
     for name in buttons:
         print(f"{name}, behind a Run button:")
         print(f"  the first batch of one curve: {summary(new.loc[[name], 'first'])}")

@@ -1,7 +1,7 @@
-"""NoisyLabelPLSA beside cleanlab, under every shift of the labels, and its cost. Run it on an idle machine.
+"""NoisyLabelPLSA beside cleanlab, and under every shift of the labels. Run it on an idle machine.
 
 pip install --no-deps --target FOLDER cleanlab termcolor tqdm
-PYTHONPATH=FOLDER python tests/benchmarks/noisy_label.py [peer] [shifts] [cost]
+PYTHONPATH=FOLDER python tests/benchmarks/noisy_label.py [peer] [shifts]
 """
 
 import sys
@@ -9,16 +9,12 @@ import time
 from functools import partial
 
 import numpy as np
-from em import cost
-from peer import seconds
-from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
-from ssplsa_core import BalancedPLSA, NoisyLabelPLSA, load_corpus
+from ssplsa_core import NoisyLabelPLSA, load_corpus
 from ssplsa_core.logistic import Logistic
-from ssplsa_core.splits import hide_labels
 from ssplsa_course.lessons.noisy_labels.noise import beta_error, draw_ratings, move_labels, redraw_labels
 
 SEEDS, TUNING_SEED = range(10), 100
@@ -95,18 +91,7 @@ def every_shift():
             print(f"{name}, shift {shift}: {right:.1%} right, at worst {runs[:, 0].min():.1%}; β off by {error:.3f}")
 
 
-def time_and_memory():
-    corpus, model = load_corpus("newsgroups"), NoisyLabelPLSA(random_state=0)
-    given, few = move_labels(corpus.labels, 0.3, 0), hide_labels(corpus.labels, 0.01, random_state=0)
-    fits = partial(model.fit, corpus.counts, given), partial(BalancedPLSA(random_state=0).fit, corpus.counts, few)
-    own, balanced = np.median([[seconds(fit) for fit in fits] for _ in range(3)], axis=0)
-    megabytes = cost(model, corpus.counts, given)[1]
-    tenfold = cost(model, sparse.vstack([corpus.counts] * 10, format="csr"), np.tile(given, 10)) / [own, megabytes]
-    print(f"newsgroups: {own:.1f} s, {own / balanced:.2f} of BalancedPLSA's time, {megabytes:.0f} MB")
-    print(f"ten times the documents: {tenfold[0]:.1f}× time, {tenfold[1]:.1f}× memory", flush=True)
-
-
 if __name__ == "__main__":
-    parts = {"peer": beside_the_peer, "shifts": every_shift, "cost": time_and_memory}
+    parts = {"peer": beside_the_peer, "shifts": every_shift}
     for part in sys.argv[1:] or parts:
         parts[part]()

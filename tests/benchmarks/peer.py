@@ -1,6 +1,7 @@
 """The yardstick of the benchmarks: scikit-learn's NMF with the KL loss, which has PLSA's objective."""
 
 import time
+import tracemalloc
 import warnings
 
 import numpy as np
@@ -12,6 +13,14 @@ def seconds(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def peak_megabytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def nmf_iteration_seconds(counts, n_aspects, n_iterations=5):

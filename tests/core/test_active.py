@@ -67,19 +67,55 @@ def test_ties_are_broken_by_the_seed():
 @pytest.mark.parametrize("model", [MislabelingPLSA(2), BalancedPLSA(2)], ids=repr)
 def test_it_starts_from_nothing_and_takes_new_classes_in(model):
     learner = learner_for(NO_LABELS, "vote_entropy", model=model)
-    at_random = learner_for(NO_LABELS, "random").query(3)
     learner.teach(learner.query(1), ["ant"])
-    assert_array_equal(learner.query(2), at_random[1:])
     learner.teach(learner.query(1), ["bumblebee"])
     learner.teach(learner.query(1), ["a much longer name"])
     assert learner.model.classes_.tolist() == ["a much longer name", "ant", "bumblebee"]
 
 
-def test_the_class_prior_ignores_labels_that_a_strategy_chose():
+def three_clear_classes():
+    """Sizes 50, 8 and 2, over words that no two classes share."""
+    truth = np.repeat([0, 1, 2], [50, 8, 2])
+    counts = np.random.default_rng(0).integers(20, 30, (60, 12)) * (np.arange(12) // 4 == truth[:, None])
+    return counts, truth
+
+
+@pytest.mark.parametrize("strategy", [None, "vote_entropy", "top_two_margin", "class_entropy"])
+def test_the_first_queries_are_one_of_each_cluster_largest_first(strategy):
+    counts, truth = three_clear_classes()
+    learner = ActiveLearner(BalancedPLSA(), counts, NO_LABELS, strategy, random_state=0)
+    assert truth[learner.query(3)].tolist() == [0, 1, 2]
+    learner.teach([0], [0])
+    assert truth[learner.query(2)].tolist() == [1, 2]
+
+
+def test_typical_texts_are_found_for_a_pipeline_too():
+    counts, truth = three_clear_classes()
+    texts = [" ".join(f"word{w} " * n for w, n in enumerate(row)) for row in counts]
+    model = make_pipeline(TfidfVectorizer(), Logistic())
+    assert truth[ActiveLearner(model, texts, NO_LABELS, random_state=0).query(3)].tolist() == [0, 1, 2]
+
+
+def test_only_the_default_strategy_looks_for_further_classes():
+    counts, truth = three_clear_classes()
+    y = np.where(np.isin(np.arange(60), [0, 50]), truth, -1)
+    assert truth[ActiveLearner(BalancedPLSA(), counts, y, random_state=0).query(1)].tolist() == [2]
+    named = ActiveLearner(BalancedPLSA(), counts, y, lambda probabilities: probabilities[:, 0], random_state=0)
+    assert truth[named.query(1)].tolist() == [0]
+
+
+def test_random_queries_stay_random_from_the_start():
+    counts, _ = three_clear_classes()
+    learner = ActiveLearner(BalancedPLSA(), counts, NO_LABELS, "random", random_state=0)
+    assert_array_equal(learner.query(5), learner_for(NO_LABELS, "random").query(5))
+
+
+def test_a_new_learner_on_the_same_labels_has_the_same_model():
     learner = learner_for(model=BalancedPLSA())
-    before = learner.model.class_prior_
-    learner.teach(learner.pool[TRUTH[learner.pool] == 0], TRUTH[learner.pool][TRUTH[learner.pool] == 0])
-    assert_allclose(learner.model.class_prior_, before)
+    learner.run(TRUTH.take, batch_size=5, max_queries=15)
+    assert_array_equal(
+        learner_for(learner.y, model=BalancedPLSA()).model.predict_proba(X), learner.model.predict_proba(X)
+    )
 
 
 def test_the_loop_stops_at_its_budget_or_its_target():
@@ -132,9 +168,11 @@ def test_a_marked_or_later_assigned_strategy_gets_the_votes():
         assert_array_equal(learner.query(10), learner_for(strategy=strategy).query(10))
 
 
-def test_probabilities_taken_for_votes_draw_a_warning():
-    with pytest.warns(UserWarning, match="uses_votes"):
+def test_probabilities_and_votes_are_never_taken_for_each_other():
+    with pytest.raises(ValueError, match="uses_votes"):
         learner_for(strategy=lambda v: vote_entropy(v)).query()
+    with pytest.raises(ValueError, match="use vote_entropy"):
+        learner_for(strategy=lambda votes: class_entropy(votes)).query()
 
 
 TEXTS = [" ".join(f"word{w} " * n for w, n in enumerate(row)) for row in X]

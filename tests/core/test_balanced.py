@@ -5,10 +5,14 @@ import reference
 from models import small_problem
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from ssplsa_core import ActiveLearner, BalancedPLSA
-from ssplsa_core.balanced import class_scales, level_counts
+from ssplsa_core.balanced import class_scales
 from ssplsa_core.em import normalize
+from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.logistic import Logistic
+from ssplsa_core.representations import level_counts
 
 X, Y, TRUTH = small_problem()
 
@@ -26,16 +30,44 @@ def test_firmness_decides_how_far_the_shares_move_to_the_prior():
     assert none[0] > half[0] > full[0]
 
 
-def test_the_step_follows_the_formulas():
-    before, after = BalancedPLSA(max_iter=1, random_state=0).iterate(X.astype(float), Y)
+def test_the_start_the_steps_and_the_prediction_follow_the_formulas():
+    start, first, second = BalancedPLSA(max_iter=2, random_state=0).iterate(X.astype(float), Y)
     n = level_counts(csr_array(X.astype(float))).toarray()
-    mixtures = reference.fold_in(n, before.word_given_aspect_, 2)
-    guesses = reference.rows_to_one((mixtures[:, :3] + mixtures[:, 3:] + 1e-6) ** 6 * before.class_scales_)
+    from_head = start.head_.predict_proba(start.lsa_.coordinates(csr_array(n)))
+    reference.check_balanced_steps([start, first, second], n, Y, 30 * reference.tf_idf_cosines(n, n, Y), from_head)
+    q = reference.fold_in(n, second.word_given_aspect_, 1) ** 8 * from_head * second.class_prior_
+    assert_allclose(second.predict_proba(X.astype(float)), reference.rows_to_one(q**0.5), atol=1e-5)
 
-    def g(x, a):
-        return guesses[x, a % 3] if Y[x] == -1 else a % 3 == Y[x]
 
-    assert_allclose(after.word_given_aspect_, reference.em_step(n, before.word_given_aspect_, mixtures, g, 0.2)[0])
+def test_the_head_is_a_regression_on_the_main_directions_of_tf_idf():
+    counts, y, _ = small_problem(n_words=40)  # with so few words, LSA keeps every direction
+    weighted = TfidfTransformer(sublinear_tf=True).fit_transform(counts.astype(float))
+    expected = Logistic(C=10).fit(weighted[y != -1], y[y != -1]).predict_proba(weighted)
+    model = BalancedPLSA(random_state=0).fit(counts.astype(float), y)
+    coordinates = model.lsa_.coordinates(level_counts(csr_array(counts.astype(float))))
+    assert_allclose(model.head_.predict_proba(coordinates), expected, atol=0.005)
+
+
+@pytest.mark.parametrize("draw", ["random", "equal"])
+def test_the_proportions_come_from_the_texts_however_the_labels_were_drawn(draw):
+    scores, errors = [], []
+    for seed in range(3):
+        task = make_task("reuters", seed=seed, per_class=5, draw=draw)
+        model = BalancedPLSA(random_state=seed).fit(task.X_train, task.y_train)
+        proportions = np.bincount(task.y_oracle) / len(task.y_oracle)
+        scores.append(model.score(task.X_test, task.y_test))
+        errors.append(np.abs(model.class_prior_ - proportions[model.classes_]).sum() / 2)
+    assert np.mean(scores) > 0.85 and np.mean(errors) < 0.1  # equal labels themselves are off by 0.55
+
+
+def test_a_prior_by_names_for_numbered_labels_names_the_fix():
+    with pytest.raises(ValueError, match="none for the class 0. The labels are numbers"):
+        BalancedPLSA(class_prior={"ant": 1, "bee": 1, "cat": 1}).fit(X, Y)
+
+
+def test_one_label_for_each_of_many_classes_draws_no_warning(recwarn):
+    BalancedPLSA(random_state=0).fit(X, np.r_[np.arange(30), [-1] * 30])
+    assert not recwarn.list
 
 
 def test_a_given_prior_shifts_the_predictions():

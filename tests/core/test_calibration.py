@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 
 from ssplsa_core import BalancedPLSA, NaiveBayesEM, calibrate
 from ssplsa_core.calibration import at_temperature, fit_temperature
+from ssplsa_core.experiments.named_corpora import corpus_named
 from ssplsa_core.experiments.protocol import make_task
-from ssplsa_core.experiments.runs import corpus_named
 from ssplsa_core.metrics import calibration_error
 
 X, Y, TRUTH = small_problem()

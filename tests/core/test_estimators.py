@@ -18,7 +18,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
-from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier, load_corpus
+from ssplsa_core import PLSA, FakeLabelPLSA, MislabelingPLSA, NaiveBayesEM, PLSAClassifier, load_corpus
+from ssplsa_core.experiments.protocol import make_task
 from ssplsa_core.splits import hide_labels, k_fold
 
 X, Y, TRUTH = small_problem()
@@ -251,7 +252,38 @@ def test_new_classes_are_not_kept_from_a_refit_that_had_too_few_aspects():
 
 
 @each(SEMI_SUPERVISED_PLSA)
-@pytest.mark.parametrize(("n_classes", "fix"), [(600, "pass n_aspects=600"), (1200, "merge some")])
-def test_too_many_classes_are_called_that(model, n_classes, fix):
-    with pytest.raises(ValueError, match=f"hold {n_classes} classes.*{fix}"):
-        model.fit(np.ones((n_classes, 2)), np.arange(n_classes))
+def test_too_many_classes_are_called_that(model):
+    with pytest.raises(ValueError, match="hold 1200 classes.*merge some"):
+        model.fit(np.ones((1200, 2)), np.arange(1200))
+
+
+def test_classes_that_need_too_many_aspects_are_told_the_fix():
+    with pytest.raises(ValueError, match="hold 600 classes.*pass n_aspects=600"):
+        MislabelingPLSA().fit(np.ones((600, 2)), np.arange(600))
+
+
+@each(CLASSIFIERS)
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        lambda y: y.astype(str),
+        lambda y: y.astype(float).astype(str),
+        lambda y: y.astype("S"),
+        lambda y: np.where(y < 0, np.nan, y).astype(str),
+        lambda y: np.where(y < 0, None, y).astype(str),
+        lambda y: y.astype(np.uint8),
+        lambda y: y.astype(np.uint16),
+    ],
+)
+def test_a_change_of_type_never_makes_the_unlabeled_a_class(model, disguise):
+    with pytest.raises(ValueError, match="would become a class"):
+        model.fit(X, disguise(Y))
+
+
+def test_naive_bayes_smooths_enough_by_default():
+    tasks = [make_task("reuters", 0.01, seed) for seed in range(3)]
+    default, too_little = (
+        np.mean([model.fit(task.X_train, task.y_train).score(task.X_test, task.y_test) for task in tasks])
+        for model in (NaiveBayesEM(), NaiveBayesEM(smoothing=0.01))
+    )
+    assert default > max(0.8, too_little + 0.03)

@@ -1,3 +1,5 @@
+import inspect
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -11,7 +13,7 @@ from ssplsa_core import metrics
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_every_metric_equals_scikit_learns(seed):
     rng = np.random.default_rng(seed)
-    names = np.array([-1, 0, 3, 10, 11] if seed % 2 else ["a", "B", "c", "dd", "e"])
+    names = np.array([-2, 0, 3, 10, 11] if seed % 2 else ["a", "B", "c", "dd", "e"])
     truth, guess = rng.choice(names[:4], size := rng.integers(1, 30)), rng.choice(names[1:], size)
     assert_array_equal(metrics.confusion_matrix(truth, guess), peer.confusion_matrix(truth, guess))
     assert metrics.accuracy(truth, guess) == pytest.approx(peer.accuracy_score(truth, guess))
@@ -25,8 +27,9 @@ def test_every_metric_equals_scikit_learns(seed):
     [
         ([0, 1], [0], None, "equally long"),
         ([], [], None, "not empty"),
-        (["a", None], ["a", "a"], None, "label is missing"),
-        (["a", np.nan], ["a", "a"], None, "label is missing"),
+        (["a", "a"], ["a", None], None, "prediction is missing"),
+        ([-1, 1], [-1, 1], None, "recode the classes"),
+        ([None, np.nan], ["a", "a"], None, "No document is labeled"),
         (["0", "1"], [0, 1], None, "Mix of label"),
         ([0, 1], [0, 1], "mean", "average must be"),
     ],
@@ -51,6 +54,16 @@ def test_the_scores_of_probabilities_equal_scikit_learns(seed):
     assert_allclose(bins[["accuracy", "confidence"]].T, calibration_curve(is_right, confidence, n_bins=10))
 
 
+@pytest.mark.parametrize("missing", [-1, None, np.nan])
+@pytest.mark.parametrize("name", metrics.__all__)
+def test_every_metric_leaves_out_the_unlabeled_examples(name, missing):
+    rng, metric = np.random.default_rng(0), getattr(metrics, name)
+    truth, table = rng.integers(2, size=40), rng.dirichlet([1, 1], 40)
+    takes_table = "probabilities" in inspect.signature(metric).parameters
+    given = table if takes_table else table[:, 1] if name.startswith("roc") else table.argmax(axis=1)
+    assert_allclose(metric([*truth[:25].tolist(), *[missing] * 15], given), metric(truth[:25], given[:25]))
+
+
 def test_calibration_error_and_coverage_on_paper():
     table, truth = [[0.95, 0.05], [0.05, 0.95], [0.95, 0.05], [0.35, 0.65]], [0, 1, 1, 1]
     assert metrics.calibration_error(truth, table) == pytest.approx(3 / 4 * (0.95 - 2 / 3) + 1 / 4 * 0.35)
@@ -61,7 +74,7 @@ def test_calibration_error_and_coverage_on_paper():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: metrics.log_loss([0, -1], np.eye(2)), "leave out unlabeled"),
+        (lambda: metrics.log_loss([-1, -1], np.eye(2)), "No document is labeled"),
         (lambda: metrics.log_loss(["a", "b"], np.eye(2)), "classes=model.classes_"),
         (lambda: metrics.calibration_error([0, 1], [0.9, 0.2]), "a row of probabilities"),
         (lambda: metrics.reliability([0, 1], [[2, 1], [np.nan, 1]]), "sum to 1"),

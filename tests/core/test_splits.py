@@ -64,6 +64,32 @@ def test_hidden_labels_nest_keep_the_ratio_and_keep_every_class(y):
     assert_array_equal(y, original)
 
 
+@pytest.mark.parametrize("draw", ["random", "equal"])
+def test_labels_as_people_draw_them_nest_and_hold_two_classes(y, draw):
+    few, more = (hide_labels(y, ratio, draw=draw, random_state=2) for ratio in (0.05, 0.4))
+    assert_array_equal(more[few != -1], few[few != -1])
+    assert_array_equal(more[more != -1], y[more != -1])
+    assert len(set(few) - {-1}) >= 2
+
+
+def test_equal_labels_are_equally_many_as_far_as_a_class_has_them(y):
+    kept = sizes(hide_labels(y, 0.3, draw="equal", random_state=0))
+    assert_array_equal(kept, np.minimum(sizes(y), kept.max()))
+
+
+def test_random_labels_know_nothing_of_the_classes():
+    y = np.repeat([0, 1, 2], [600, 390, 10])
+    kept = np.array([sizes(np.r_[hide_labels(y, 0.05, draw="random", random_state=s), 2]) for s in range(200)])
+    assert np.mean(kept[:, 2] == 1) == pytest.approx(0.99**50, abs=0.1)  # the rare class is often missed
+    assert kept[:, 0].std() == pytest.approx((50 * 0.6 * 0.4) ** 0.5, rel=0.2)
+
+
+def test_a_group_is_never_on_both_sides(y):
+    groups = np.random.default_rng(0).integers(len(y) // 2, size=len(y))
+    for train, test in [hold_out(y, 0.3, groups=groups, random_state=0), *k_fold(y, 3, groups=groups, random_state=0)]:
+        assert len(test) and not set(groups[train]) & set(groups[test])
+
+
 def test_hidden_strings_become_none_and_unsigned_labels_do_not_wrap():
     assert sorted(hide_labels(["a", "a", "b", "b"], 0.5), key=str) == [None, None, "a", "b"]
     assert hide_labels(np.array([0, 0, 1, 1], np.uint8), 0.5).min() == -1
@@ -76,6 +102,8 @@ def test_hidden_strings_become_none_and_unsigned_labels_do_not_wrap():
         (lambda y: hold_out(y, 20), "from 0 to 1"),
         (lambda y: k_fold(y, 5), "from 2 to 4"),
         (lambda y: hide_labels(y, 5), "0.01 is 1%"),
+        (lambda y: hide_labels(y, 0.5, draw="each"), "'equal'"),
+        (lambda y: hold_out(y, 0.5, groups=[1, 2]), "each of the 4 documents"),
         (lambda y: k_fold([-1] * len(y)), "No document is labeled"),
     ],
 )

@@ -7,18 +7,18 @@ import reference
 from models import small_problem
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.stats import multivariate_normal
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
-from ssplsa_core import ActiveLearner, TwoViewPLSA, join_views, load_corpus, two_view
-from ssplsa_core.balanced import level_counts
+from ssplsa_core import ActiveLearner, TwoViewPLSA, join_views, load_corpus
 from ssplsa_core.corpora.export import export_predictions
-from ssplsa_core.corpora.vectors import load_class_vectors, load_vectors
+from ssplsa_core.corpora.vectors import load_class_vectors, load_descriptions, load_vectors
 from ssplsa_core.corpora.views import with_vectors
-from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.experiments.protocol import make_task, two_view_corpus
+from ssplsa_core.logistic import Logistic
+from ssplsa_core.representations import level_counts
 from ssplsa_core.splits import k_fold
 
 SIZE = 12
@@ -34,44 +34,49 @@ def model(**settings):
     return TwoViewPLSA(**{"vector_size": SIZE, "random_state": 0} | settings)
 
 
-def unit(rows):
-    return np.array([row / sum(row**2) ** 0.5 for row in rows])
+LEVELED = level_counts(sparse.csr_array(COUNTS.astype(float)))
+DIRECTIONS = reference.unit(VECTORS - VECTORS.mean(axis=0))
+CLASS_WORDS = np.array([COUNTS[y == TRUTH][:2].sum(axis=0) for y in range(3)])
 
 
-def guesses_by_hand(fitted, n, v):
-    mixtures, q = reference.fold_in(n, fitted.word_given_aspect_, 2), np.zeros((len(n), 3))
-    for x, y in np.ndindex(q.shape):
-        longness = np.count_nonzero(n[x]) / (np.count_nonzero(n[x]) + two_view.EVEN_LENGTH)
-        weight = (1 - longness) * two_view.VECTOR_WEIGHT
-        from_words = (mixtures[x, y] + mixtures[x, y + 3] + 1e-6) ** (two_view.WORD_POWER * longness)
-        from_vector = np.exp(weight * (v[x] @ fitted.coef_[y] + fitted.intercept_[y]))
-        q[x, y] = from_words * from_vector * fitted.class_scales_[y]
-    return mixtures, reference.rows_to_one(q)
+def check_steps(snapshots, y, example_counts, example_vectors, example_labels):
+    def features(leveled, vectors):
+        return np.hstack([snapshots[0].lsa_.coordinates(leveled), 4 * vectors])
+
+    head = Logistic(C=10).fit(features(example_counts, example_vectors), example_labels)
+    class_directions = reference.unit(np.eye(3)[example_labels].T @ example_vectors)
+    of_words = reference.tf_idf_cosines(LEVELED.toarray(), example_counts.toarray(), example_labels)
+    similarities = 30 * of_words + 8 * DIRECTIONS @ class_directions.T
+    from_head = head.predict_proba(features(LEVELED, DIRECTIONS))
+    reference.check_balanced_steps(snapshots, LEVELED.toarray(), y, similarities, from_head)
 
 
-def test_the_step_follows_the_formulas():
-    before, after = model(max_iter=1).iterate(X, Y)
-    n, v = level_counts(sparse.csr_array(COUNTS.astype(float))).toarray(), unit(VECTORS - VECTORS.mean(axis=0))
-    mixtures, q = guesses_by_hand(before, n, v)
-    q[Y != -1] = np.eye(3)[Y[Y != -1]]
-    words = reference.em_step(n, before.word_given_aspect_, mixtures, lambda x, a: q[x, a % 3], before.smoothing)[0]
-    assert_allclose(after.word_given_aspect_, words)
-
-    votes = [[q[x, y] * (1 if Y[x] == -1 else two_view.LABEL_WEIGHT) for x in range(60)] for y in range(3)]
-    means = [np.average(v, axis=0, weights=row) for row in votes]
-    pooled = sum(q[x, y] * np.outer(v[x] - means[y], v[x] - means[y]) for x, y in np.ndindex(q.shape)) / 60
-    covariance = two_view.POOLED_SHARE * SIZE * pooled + (1 - two_view.POOLED_SHARE) * np.eye(SIZE)
-    densities = np.transpose([multivariate_normal(mean, covariance).logpdf(v) for mean in means])
-    assert_allclose(np.diff(v @ after.coef_.T + after.intercept_), np.diff(densities), atol=1e-9)
+def test_the_steps_follow_the_formulas():
+    labeled = Y != -1
+    check_steps(list(model(max_iter=2).iterate(X, Y)), Y, LEVELED[labeled], DIRECTIONS[labeled], Y[labeled])
 
 
-def test_with_no_labels_the_start_and_the_prediction_follow_the_formulas():
-    start = model(class_vectors=CENTERS, max_iter=0).fit(X)
-    n, v = level_counts(sparse.csr_array(COUNTS.astype(float))).toarray(), unit(VECTORS - VECTORS.mean(axis=0))
-    q = reference.rows_to_one(np.exp(two_view.START_SHARPNESS * v @ unit(CENTERS - CENTERS.mean(axis=0)).T))
-    assert_allclose(start.coef_, two_view.fit_gaussians(v, v.T @ v, q, np.zeros(60, bool))[0])
-    assert start.head_ is None
-    assert_allclose(start.predict_proba(X), guesses_by_hand(start, n, v)[1], atol=1e-12)
+def test_with_no_labels_the_descriptions_are_the_examples():
+    snapshots = list(model(class_vectors=CENTERS, class_words=CLASS_WORDS, max_iter=2).iterate(X))
+    words = level_counts(sparse.csr_array(CLASS_WORDS.astype(float)))
+    check_steps(snapshots, np.full(60, -1), words, reference.unit(CENTERS - CENTERS.mean(axis=0)), np.arange(3))
+
+
+def test_class_words_follow_the_order_of_named_class_vectors():
+    numbered = model(class_vectors=CENTERS, class_words=CLASS_WORDS).fit(X)
+    named = model(class_vectors=NAMED, class_words=CLASS_WORDS).fit(X)
+    assert_allclose(named.predict_proba(X), numbered.predict_proba(X)[:, NAMES.argsort()], atol=1e-3)
+
+
+@pytest.mark.parametrize("has_labels", [True, False])
+def test_reuters_needs_no_class_prior(has_labels):
+    task = make_task(two_view_corpus("reuters"), per_class=5, draw="equal")
+    described = {
+        "class_vectors": load_class_vectors("reuters"),
+        "class_words": load_corpus("reuters").count(load_descriptions("reuters").values()),
+    }
+    fitted = TwoViewPLSA(random_state=0, **({} if has_labels else described))
+    assert fitted.fit(task.X_train, task.y_train if has_labels else None).score(task.X_test, task.y_test) > 0.87
 
 
 @pytest.mark.slow
@@ -111,14 +116,14 @@ def test_every_layout_gives_the_same_result_and_none_is_modified():
 def test_class_vectors_stand_in_for_labels(given, n_labels):
     y = None if n_labels is None else [*NAMES[TRUTH[:n_labels]], *[None] * (60 - n_labels)]
     fitted = clone(model(class_vectors=given, class_prior=dict.fromkeys(NAMES, 1))).fit(X, y)
-    assert fitted.classes_.tolist() == ["ant", "bee", "cat"] and (fitted.head_ is None) == (n_labels != 20)
+    assert fitted.classes_.tolist() == ["ant", "bee", "cat"]
     assert pickle.loads(pickle.dumps(fitted)).score(X, NAMES[TRUTH]) > 0.9
 
 
 def test_a_prior_binds_as_firmly_as_asked():
-    fits = [model(class_vectors=CENTERS, class_prior=[8, 1, 1], firmness=f).fit(X) for f in (0, None, 1)]
-    none, default, full = (fitted.predict_proba(X)[:, 0].mean() for fitted in fits)
-    assert none + 0.05 < default < full - 0.05
+    fits = [model(class_vectors=CENTERS, class_prior=[8, 1, 1], firmness=f).fit(X) for f in (0, 0.5, 1)]
+    none, half, full = (fitted.predict_proba(X)[:, 0].mean() for fitted in fits)
+    assert none + 0.02 < half < full - 0.02
 
 
 @pytest.mark.parametrize("strategy", ["vote_entropy", "top_two_margin"])
@@ -134,8 +139,7 @@ def test_active_learning_keeps_a_described_class_that_has_no_label_yet(prior, st
     y = [None if code in (-1, 1) else NAMES[code] for code in Y]
     learner = ActiveLearner(model(class_vectors=NAMED, class_prior=prior), X, y, strategy, random_state=0)
     assert learner.model.classes_.tolist() == ["ant", "bee", "cat"]
-    weights = [1, 1, 1] if prior else [0.5, y.count("bee"), y.count("cat")]
-    assert_allclose(learner.model.class_prior_, np.divide(weights, sum(weights)))
+    assert_allclose(learner.model.class_prior_, 1 / 3, atol=0.05)
     learner.teach(asked := learner.query(5), NAMES[TRUTH[asked]])
     assert learner.model.score(X, NAMES[TRUTH]) > 0.7
 
@@ -167,6 +171,8 @@ def test_the_export_takes_a_corpus_with_vectors(tmp_path):
         ({"class_vectors": CENTERS[:, 1:]}, X, None, "vector_size=12 numbers"),
         ({"class_vectors": CENTERS * np.nan}, X, None, "none NaN"),
         ({"class_vectors": {"ant": "Ants", "bee": "Bees"}}, X, None, "Encode its description"),
+        ({"class_words": CLASS_WORDS}, X, Y, "class_words needs class_vectors"),
+        ({"class_vectors": CENTERS, "class_words": CLASS_WORDS[:2]}, X, None, "3 rows in the order"),
         ({"class_vectors": CENTERS}, X, Y[1:], "60 documents but y has 59"),
     ],
 )

@@ -76,7 +76,9 @@ def agreement(answers: pd.DataFrame) -> pd.DataFrame:
     """From a table of `row`, `labeler` and `label`: a line for each pair of labelers with a text in common."""
     distinct = answers[["row", "labeler", "label"]].drop_duplicates()
     clear = distinct.drop_duplicates(["row", "labeler"], keep=False)  # not where someone disagrees with themselves
-    by_labeler, lines = clear.pivot(index="row", columns="labeler", values="label"), []
+    numbered = clear.assign(label=pd.factorize(clear["label"])[0])  # a class may be called "None", or "-1"
+    by_labeler = numbered.pivot(index="row", columns="labeler", values="label")
+    lines = []
     for pair in combinations(by_labeler.columns, 2):
         first, second = by_labeler[list(pair)].dropna().to_numpy().T
         if len(first):

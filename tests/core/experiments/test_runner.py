@@ -52,7 +52,7 @@ def test_other_settings_or_other_code_never_reuse_a_job(tmp_path, performed, mon
 
 def test_the_command_writes_a_row_for_each_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(command, "whole_grid", lambda n_seeds, webkb: RUNS[:n_seeds])
+    monkeypatch.setattr(command, "whole_grid", lambda n_seeds, webkb, banking: RUNS[:n_seeds])
     command.main(["--seeds", "3", "--jobs", "2"])
     assert pd.read_csv("results.csv")["seed"].tolist() == [0, 1, 2]
 
@@ -66,29 +66,42 @@ def small_grid(tmp_path, monkeypatch):
     """The command works in an empty folder, on the snippets alone."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SSPLSA_WEBKB", raising=False)
-    monkeypatch.setattr(grid, "_corpora", lambda webkb: {"snippets": (0.05,)})
-    small = Search({"smoothing": [0.1, 1000]}, n_seeds=2, corpora=("snippets",), ratios=(0.05,))
+    monkeypatch.setattr(grid, "RATIOS_OF", {"snippets": (0.05,), "webkb": (0.05,)})
+    small = Search({"smoothing": [0.1, 1000]}, n_seeds=2, corpora=("snippets",), sizes=(5,))
     monkeypatch.setattr(search, "SEARCHES", {"naive Bayes": small})
     monkeypatch.setattr(search, "VECTOR_SEARCHES", {})
 
 
 def test_one_experiment_replaces_its_own_rows_and_keeps_the_others_letter_for_letter(small_grid):
     header = ",".join(load_results().columns)
-    others = ["ratio,snippets,naive Bayes,0.05,0,,,0,9,0.1000,0.2", "tuned,snippets,naive Bayes,0.05,7,,,0,9,0.1,0.2"]
-    stale = "tuned,snippets,naive Bayes,0.05,1,,,0,9,0.0,0.0"
+    others = [
+        "ratio,snippets,naive Bayes,stratified,0.05,,0,,,0,9,0.1000,0.2",
+        "tuned,snippets,naive Bayes,stratified,0.05,,7,,,0,9,0.1,0.2",
+        "tuned,webkb,naive Bayes,stratified,0.05,,0,,,0,9,0.1,0.2",
+    ]
+    stale = "tuned,snippets,naive Bayes,stratified,0.05,,1,,,0,9,0.0,0.0"
     Path("results.csv").write_text("\n".join([header, stale, *others, ""]), encoding="utf-8")
     for _ in range(2):
         only("tuned", "--method", "naive Bayes")
-        assert Path("results.csv").read_text(encoding="utf-8").splitlines()[:3] == [header, *others]
-        fresh = pd.read_csv("results.csv")[2:]
+        assert Path("results.csv").read_text(encoding="utf-8").splitlines()[:4] == [header, *others]
+        fresh = pd.read_csv("results.csv")[3:]
         saved = load_results("tuned").query("corpus == 'snippets' and method == 'naive Bayes' and ratio == 0.05")
         assert fresh["micro_f1"].tolist() == pytest.approx(saved["micro_f1"].tolist()[:2], abs=0.02)
+
+
+def test_the_whole_grid_without_webkb_keeps_its_rows(small_grid, monkeypatch):
+    monkeypatch.setattr(grid, "PLANS", {"tuned": grid.PLANS["tuned"]})
+    load_results("tuned").query("corpus == 'webkb' and seed == 0").to_csv("results.csv", index=False)
+    before = pd.read_csv("results.csv")
+    command.main(["--jobs", "1", "--seeds", "1"])
+    after = pd.read_csv("results.csv")
+    assert after[: len(before)].equals(before) and set(after[len(before) :]["corpus"]) == {"snippets"}
 
 
 def test_the_search_saves_every_setting_on_the_tuning_seeds(small_grid):
     only("search")
     rows = pd.read_csv("search.csv")
-    assert rows["seed"].tolist() == [100, 100, 101, 101]
+    assert rows["seed"].tolist() == [100] * 4 + [101] * 4
     assert mean_scores(rows).index.tolist() == ['{"smoothing": 0.1}', '{"smoothing": 1000}']
 
 
@@ -117,7 +130,7 @@ def test_settings_reach_a_model_as_they_reach_a_peer():
 
 def test_a_setting_that_missed_a_split_cannot_win():
     rows = pd.DataFrame({"settings": ["a", "a", "b"], "corpus": ["hard", "easy", "easy"], "micro_f1": [0.5, 0.9, 0.8]})
-    assert mean_scores(rows.assign(ratio=0.01, seed=100)).to_dict() == {"a": 0.7}
+    assert mean_scores(rows.assign(draw="random", per_class=5, seed=100)).to_dict() == {"a": 0.7}
 
 
 def test_shared_features_never_leak_from_one_split_to_the_next():
@@ -128,9 +141,3 @@ def test_shared_features_never_leak_from_one_split_to_the_next():
         assert features_of(cached_corpus("snippets"), seed).named("LSA 50").test == pytest.approx(
             normalize(expected), abs=1e-5
         )
-
-
-def test_a_larger_ratio_keeps_the_test_set_and_the_labels():
-    few, more = make_task("reuters", 0.003, 1), make_task("reuters", 0.05, 1)
-    assert (few.X_test != more.X_test).nnz == 0
-    assert (more.y_train == few.y_train)[few.y_train != -1].all()

@@ -63,6 +63,13 @@ def test_withdrawing_touches_only_ones_own_answer(member):
     assert labels(member("Ben")) == {}
 
 
+def test_a_class_may_be_named_like_a_missing_label(member):
+    for name in ("Anna", "Ben"):
+        for row, label in enumerate(["None", "-1", "nan"]):
+            member(name).save(row, label)
+    assert member("Anna").agreement()["kappa"].tolist() == [1] and labels(member("Anna"))[1] == "-1"
+
+
 def test_kappa_is_of_the_texts_that_both_answered(member):
     anna, ben, said = member("Anna"), member("Ben"), ("aabbabab", "aabbbbaa")
     for row, (first, second) in enumerate(zip(*said, strict=True)):

@@ -44,10 +44,10 @@ def test_a_model_that_saw_only_some_classes(tmp_path, name):
 
 def test_formulas_stay_text(tmp_path):
     texts = ["=SUM(A1:A2)", "+36 goals", "-so good", "@anna", "\t=late"]
-    corpus = Corpus.from_texts(texts, ["-1", "=b", "-1", "=b", "-1"])
+    corpus = Corpus.from_texts(texts, ["-2", "=b", "-2", "=b", "-2"])
     rows = cells(export(tmp_path / "out.csv", corpus))[1:]
     assert [row[0] for row in rows] == [f"'{text}" for text in texts]
-    assert {cell for row in rows for cell in row[1:3]} == {"'-1", "'=b"}
+    assert {cell for row in rows for cell in row[1:3]} == {"'-2", "'=b"}
     sheet = load_workbook(export(tmp_path / "out.xlsx", corpus)).active
     assert [cell.value for cell in sheet["A"][1:]] == texts
     assert {cell.data_type for column in sheet["A:C"] for cell in column} == {"s"}
