@@ -9,7 +9,7 @@ html_show_copyright = False
 html_copy_source = False
 pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-dark"
 include_patterns = ["index.md", "docs/*.md", "data/README.md", "notebooks/*.ipynb"]
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "ssplsa_course.editions.site.extension"]
+extensions = ["myst_nb", "ssplsa_course.editions.site.extension"]
 
 mathjax_path = "mathjax/startup.js"
 mathjax3_config = MATHJAX
@@ -17,6 +17,3 @@ myst_update_mathjax = False
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # the committed outputs
-autodoc_member_order = "bysource"
-autodoc_typehints = "none"
-napoleon_use_ivar = True

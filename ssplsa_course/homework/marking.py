@@ -48,8 +48,9 @@ def release(name: str, seed: int, install_from: str | None = None, again: bool =
             raise ValueError(f"nbgrader could not release {name}: {failure}")
     if not install_from:
         return f"Hand out {_notebook('release', name)}. It opens in JupyterLab; for Colab it needs --install-from."
-    wheel = f", and {install_from} for Colab" if wheel_to_hand_out(install_from) else ""
-    return f"Hand out {_notebook('release', name)}{wheel}. It opens in JupyterLab and in Colab."
+    wheel = wheel_to_hand_out(install_from)
+    also = f", and {wheel} for Colab" if wheel else ""
+    return f"Hand out {_notebook('release', name)}{also}. It opens in JupyterLab and in Colab."
 
 
 def mark(name: str, handed_in: Path | None = None, n_jobs: int = -1) -> str:

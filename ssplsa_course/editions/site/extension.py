@@ -1,6 +1,5 @@
 """The Sphinx extension that adds the pictures, the decks and the downloads, and adapts what Sphinx reads."""
 
-import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))  # pages name pictures, which change
     app.connect("source-read", adapt)
     app.connect("build-finished", lambda app, error: None if error else _gallery(app).drop_unused_stills())
-    app.connect("autodoc-process-docstring", keep_bars)
     for name in ("explorer", "pages"):
         app.add_css_file(f"course/{name}.css", priority=900)
         app.add_js_file(f"course/{name}.js", defer="defer")
@@ -69,11 +67,6 @@ def adapt(app: Sphinx, document: str, source: list[str]) -> None:
         front = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
         front = front.replace("EXPLORER", pages.explorer_with_note(_front_exhibit(), _gallery(app), ""))
         source[0] = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
-
-
-def keep_bars(app: Sphinx, what: str, name: str, documented: Any, options: Any, lines: list[str]) -> None:
-    """In the docstrings |A| is notation, not a substitution."""
-    lines[:] = [re.sub(r"\|([AC])\|", r"\\|\1\\|", line) for line in lines]
 
 
 def _gallery(app: Sphinx) -> Gallery:
