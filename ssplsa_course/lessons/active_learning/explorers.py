@@ -26,7 +26,8 @@ def small_task(ratio: float, seed: int, final: bool = False) -> Task:
     The validation and test stories are the same for every seed, and no seed trains on them.
     """
     reuters = cached_corpus("reuters")
-    validation, test, rest = np.split(np.random.default_rng(0).permutation(len(reuters)), [N_GRADED, 2 * N_GRADED])
+    _, distinct = np.unique(reuters.text_ids, return_index=True)  # or a story's copy could be in another part
+    validation, test, rest = np.split(np.random.default_rng(0).permutation(distinct), [N_GRADED, 2 * N_GRADED])
     train = reuters.take(np.random.default_rng(seed).choice(rest, N_TRAINING, replace=False))
     graded = reuters.take(test if final else validation)
     y_train = hide_labels(train.labels, ratio, random_state=seed)

@@ -1,5 +1,7 @@
 """Exercises for the lesson on the balanced model."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import expit, softmax
 
@@ -39,89 +41,88 @@ logistic_exercise = Exercise(
 )
 
 
-def my_joining_scale(guesses: np.ndarray, y: int, n: int) -> float:
-    best_rival = np.delete(guesses, y, axis=1).max(axis=1)
-    joins_at = best_rival / guesses[:, y]  # where c · q(y|x) draws level with the best rival
-    return np.sort(joins_at)[n - 1]
+def my_prior(evidence: np.ndarray, n_iterations: int) -> np.ndarray:
+    proportions = np.full(evidence.shape[1], 1 / evidence.shape[1])
+    for _ in range(n_iterations):
+        products = evidence * proportions
+        q = products / products.sum(axis=1, keepdims=True)
+        proportions = q.mean(axis=0)
+    return proportions
 
 
-def _scale_cases() -> list[Case]:
-    three_classes = np.array([[0.3, 0.35, 0.35], [0.4, 0.5, 0.1], [0.8, 0.1, 0.1], [0.1, 0.2, 0.7]])
-    return [
-        (np.array([[0.96, 0.04], [0.6, 0.4]]), 1, 1),
-        (three_classes, 0, 2),
-        (three_classes, 0, 1),
-        (three_classes, 0, 3),
-        (three_classes, 2, 3),
-    ]
+def _prior_cases() -> list[Case]:
+    three_classes = np.array([[0.5, 0.3, 0.1], [4, 1, 1], [0.2, 0.3, 0.1], [0.1, 0.1, 0.9]])
+    return [(np.array([[3.0, 1], [3, 1], [1, 1]]), 1), (three_classes, 2), (three_classes, 5), (three_classes, 0)]
 
 
-def _joins_at(guesses: np.ndarray, y: int) -> np.ndarray:
-    return np.delete(guesses, y, axis=1).max(axis=1) / guesses[:, y]
+def _iterated(update: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable[[np.ndarray, int], np.ndarray]:
+    """An answer that repeats `update(evidence, proportions)`."""
+
+    def answer(evidence: np.ndarray, n_iterations: int) -> np.ndarray:
+        proportions = np.full(evidence.shape[1], 1 / evidence.shape[1])
+        for _ in range(n_iterations):
+            proportions = update(evidence, proportions)
+        return proportions
+
+    return answer
 
 
-scale_exercise = Exercise(
-    my_joining_scale,
-    _scale_cases,
-    "Take one document. Which other class must $c \\cdot q(y \\mid x)$ overtake, and at what $c$ does it? Then sort.",
+prior_exercise = Exercise(
+    my_prior,
+    _prior_cases,
+    "Each iteration starts again from `evidence`. Multiply by the proportions, normalize each row, and take the mean.",
     {
-        "Class y is among its own rivals, so no scale comes out below 1. Leave its column out of the maximum.": (
-            lambda guesses, y, n: np.sort(guesses.max(axis=1) / guesses[:, y])[n - 1]
+        "Your q never uses the proportions, so every iteration gives the same result.": (
+            _iterated(lambda evidence, _: normalize(evidence).mean(axis=0))
         ),
-        "Class y need not beat all the others together, only the best of them.": (
-            lambda guesses, y, n: np.sort((1 - guesses[:, y]) / guesses[:, y])[n - 1]
+        "You took the mean before normalizing each row, so a document with large numbers counts more.": (
+            _iterated(lambda evidence, prior: normalize((evidence * prior).mean(axis=0)[None])[0])
         ),
-        "You are one document late: n counts from 1, and positions from 0.": (
-            lambda guesses, y, n: np.sort(_joins_at(guesses, y))[n]
+        "You counted each document for its most probable class. Use the whole of q.": (
+            _iterated(lambda evidence, prior: np.eye(len(prior))[(evidence * prior).argmax(axis=1)].mean(axis=0))
         ),
-        "Your ratio is upside down. The less probable y is, the larger the scale must be.": (
-            lambda guesses, y, n: np.sort(1 / _joins_at(guesses, y))[n - 1]
-        ),
-        "That is the n-th row's scale. The documents join in the order of their scales.": (
-            lambda guesses, y, n: _joins_at(guesses, y)[n - 1]
-        ),
-        "You ranked the documents by q(y|x) alone. When one joins also depends on its best rival.": (
-            lambda guesses, y, n: _joins_at(guesses, y)[np.argsort(-guesses[:, y])[n - 1]]
+        "You ran one iteration too many. With n_iterations = 0, the proportions are still equal.": (
+            lambda evidence, n_iterations: my_prior(evidence, n_iterations + 1)
         ),
     },
 )
 
 
-def my_true_shares(confusion: np.ndarray, guessed_shares: np.ndarray) -> np.ndarray:
-    guess_given_class = confusion / confusion.sum(axis=1, keepdims=True)
-    # P(guess) = Σ_y P(y) P(guess|y): one linear equation for each guess.
-    shares = np.linalg.solve(guess_given_class.T, guessed_shares).clip(min=0)
-    return shares / shares.sum()
+def my_true_proportions(confusion: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    prediction_given_class = confusion / confusion.sum(axis=1, keepdims=True)
+    # P(prediction) = Σ_y P(y) P(prediction|y): one linear equation for each predicted class.
+    proportions = np.linalg.solve(prediction_given_class.T, predicted).clip(min=0)
+    return proportions / proportions.sum()
 
 
-def _solved(matrix: np.ndarray, guessed_shares: np.ndarray) -> np.ndarray:
-    return normalize(np.linalg.solve(matrix, guessed_shares).clip(min=0)[None])[0]
+def _solved(matrix: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return normalize(np.linalg.solve(matrix, predicted).clip(min=0)[None])[0]
 
 
-shares_exercise = Exercise(
-    my_true_shares,
+true_proportions_exercise = Exercise(
+    my_true_proportions,
     lambda: [
         (np.array([[9, 1], [2, 8]]), np.array([0.76, 0.24])),
         (np.array([[16, 3, 1], [1, 7, 2], [0, 1, 4]]), np.array([0.5, 0.3, 0.2])),
         (np.array([[7, 1, 2], [1, 8, 1], [1, 0, 9]]), np.array([0.5, 0.4, 0.1])),
     ],
-    "P(guess | class) carries over from the checked sample to the pool; P(class | guess) does not. Write the "
-    "share of each guess as a sum over the true classes. `np.linalg.solve` does the rest.",
+    "P(prediction | class) carries over from the checked sample to the pool; P(class | prediction) does not. Write the "
+    "proportion of each prediction as a sum over the true classes. `np.linalg.solve` does the rest.",
     {
-        "You used P(class | guess) from the checked sample. That has the sample's own class shares built in.": (
-            lambda confusion, guessed: guessed @ normalize(confusion.T)
+        "You used P(class | prediction) from the checked sample. That has the sample's own proportions built in.": (
+            lambda confusion, predicted: predicted @ normalize(confusion.T)
         ),
-        "Your system is transposed: each equation belongs to a guess, and sums over the true classes.": (
-            lambda confusion, guessed: _solved(normalize(confusion), guessed)
+        "Your system is transposed: each equation belongs to a prediction, and sums over the true classes.": (
+            lambda confusion, predicted: _solved(normalize(confusion), predicted)
         ),
-        "Nearly: one of your shares is negative.": (
-            lambda confusion, guessed: np.linalg.solve(normalize(confusion).T, guessed)
+        "Nearly: one of your proportions is negative.": (
+            lambda confusion, predicted: np.linalg.solve(normalize(confusion).T, predicted)
         ),
-        "You set the negative share to zero, but the rest no longer sum to 1.": (
-            lambda confusion, guessed: np.linalg.solve(normalize(confusion).T, guessed).clip(min=0)
+        "You set the negative proportion to zero, but the rest no longer sum to 1.": (
+            lambda confusion, predicted: np.linalg.solve(normalize(confusion).T, predicted).clip(min=0)
         ),
         "You used the counts as they are, but the classes were not checked equally often.": (
-            lambda confusion, guessed: _solved(confusion.T, guessed)
+            lambda confusion, predicted: _solved(confusion.T, predicted)
         ),
     },
 )

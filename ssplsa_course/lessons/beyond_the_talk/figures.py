@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ssplsa_course.kit.plotting import (
     BLACK,
     MARKERS,
-    PALE,
     SERIES_COLORS,
     new_figure,
     plot_curves,
@@ -22,7 +20,7 @@ from ssplsa_course.kit.plotting import (
 
 @styled
 def gains_figure(title: str, gains: Mapping[str, pd.DataFrame]) -> Figure:
-    """Each model's gain in points over its supervised twin, a row a seed and a column a ratio."""
+    """Each model's gain in points over its supervised version: one row per seed, one column per ratio."""
     figure, axes = new_figure(title, height=3.7)
     ratios = list(next(iter(gains.values())).columns)
     plot_curves(axes, ratios, dict(gains), "micro-F1 gained, in points")
@@ -34,47 +32,29 @@ def gains_figure(title: str, gains: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 @styled
-def swelling_figure(title: str, swelling: NDArray, class_names: Sequence[str], first_seed: int = 0) -> Figure:
-    """`swelling[seed, iteration, class]`, guesses over true members, for the class that ends highest in each seed."""
+def growth_figure(title: str, relative_sizes: NDArray, class_names: Sequence[str], first_seed: int = 0) -> Figure:
+    """`relative_sizes[seed, iteration, class]`, for the class that ends highest in each seed."""
     figure, axes = new_figure(title, height=3.7)
-    for position, run in enumerate(swelling):
+    for position, run in enumerate(relative_sizes):
         worst = run[-1].argmax()
         label = f"seed {first_seed + position}: {class_names[worst]}"
         axes.plot(run[:, worst], marker=MARKERS[position % len(MARKERS)], markevery=5, label=label)
     axes.axhline(1, color=BLACK, linewidth=1, linestyle="--", label="true size")
-    axes.set(xlabel="iteration", ylabel="guesses ÷ true members", xticks=range(0, len(run), 5), ylim=(0, None))
+    axes.set(xlabel="iteration", ylabel="pseudo-labels ÷ true size", xticks=range(0, len(run), 5), ylim=(0, None))
     figure.legend(loc="outside right center")
     return figure
 
 
 @styled
-def ladder_figure(title: str, ladders: Mapping[str, pd.DataFrame]) -> Figure:
-    """`plot_spread` of the same rungs, in a panel for each corpus."""
-    figure, panels = new_figure(title, columns=len(ladders), height=4.2, sharey=True)
-    for axes, (corpus, rungs) in zip(panels, ladders.items(), strict=True):
-        plot_spread(axes, dict(rungs), "accuracy (a dot a seed)")
-        axes.set_title(corpus)
-        axes.locator_params(axis="x", nbins=4, steps=[1, 5, 10])
-        for line in axes.lines:  # every rung is a part of one model
-            line.set_color(SERIES_COLORS["balanced"])
-    return figure
-
-
-@styled
-def effects_figure(title: str, effects: Mapping[str, Mapping[str, ArrayLike]]) -> Figure:
-    """A panel for each problem and a row for each change, from what it did to each seed's accuracy, as a share."""
-    changes = list(next(iter(effects.values())))
-    figure, grid = new_figure(
-        title, columns=len(effects), height=1.7 + 0.36 * len(changes), sharex=True, sharey=True, squeeze=False
-    )
-    for axes, (problem, by_change) in zip(grid.flat, effects.items(), strict=True):
-        axes.axvline(0, color=BLACK, linewidth=1)
-        for row, change in enumerate(changes):
-            points, color = 100 * np.asarray(by_change[change]), SERIES_COLORS["balanced"]
-            axes.plot(points, np.full(len(points), row), "o", color=color, alpha=0.55, markersize=9, label=change)
-            axes.plot(points.mean(), row, "|", color=color, markersize=20, markeredgewidth=3)
-            axes.text(1.01, row, f"{points.mean():+.1f}", va="center", transform=axes.get_yaxis_transform())
-        axes.set_yticks(range(len(changes)), changes)
-        axes.set(title=problem, xlabel="points gained (a dot a seed)", ylim=(len(changes) - 0.4, -0.6))
-        axes.grid(axis="x", color=PALE)
+def panels_figure(title: str, panels: Mapping[str, pd.DataFrame]) -> Figure:
+    """`plot_spread` of the same rows in each panel, from a table with one row per seed."""
+    figure, grid = new_figure(title, columns=len(panels), height=4.4, sharex=True, sharey=True)
+    for axes, (name, scores) in zip(grid, panels.items(), strict=True):
+        plot_spread(axes, dict(scores), "accuracy")
+        axes.set_title(name)
+        axes.locator_params(axis="x", nbins=4, steps=[1, 2, 5, 10])
+        if not scores.columns.isin(SERIES_COLORS).any():  # the rows are variants of one model
+            for line in axes.lines:
+                line.set_color(SERIES_COLORS["balanced"])
+    figure.supxlabel("a dot for each seed, a tick at the mean", size=13)
     return figure

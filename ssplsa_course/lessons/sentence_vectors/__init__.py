@@ -5,11 +5,8 @@ from ssplsa_course.lessons.sentence_vectors import figures
 from ssplsa_course.lessons.sentence_vectors.exercises import handover_exercise, pooling_exercise, search_exercise
 from ssplsa_course.lessons.sentence_vectors.explorers import shares_explorer
 from ssplsa_course.lessons.sentence_vectors.saved import saved_with_labels, saved_without_labels
-from ssplsa_course.lessons.sentence_vectors.steps import WordView, balance
 
 __all__ = [
-    "WordView",
-    "balance",
     "figures",
     "handover_exercise",
     "pooling_exercise",

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
-from numpy.typing import ArrayLike, NDArray
+from matplotlib.ticker import NullLocator, PercentFormatter
+from numpy.typing import NDArray
 
 from ssplsa_course.kit.plotting import (
     BLACK,
@@ -17,7 +17,6 @@ from ssplsa_course.kit.plotting import (
     new_figure,
     plot_curves,
     plot_spread,
-    ratio_axis,
     styled,
 )
 
@@ -35,13 +34,14 @@ def map_figure(title: str, points: NDArray, labels: NDArray, class_names: Sequen
 
 @styled
 def corpora_figure(title: str, scores: pd.DataFrame) -> Figure:
-    """A panel for each corpus, and a curve for each column of `scores`, whose rows are (corpus, ratio, seed)."""
+    """A panel per corpus, and a curve per column of `scores`, whose rows are (corpus, per_class, seed)."""
     figure, panels = new_figure(title, columns=len(scores.index.unique("corpus")), height=4.4)
     for axes, (corpus, rows) in zip(panels, scores.groupby("corpus"), strict=True):
-        ratios = rows.index.unique("ratio").sort_values()
-        plot_curves(axes, ratios, {name: rows[name].unstack("ratio") for name in rows}, ylabel="")
-        ratio_axis(axes, ratios)
-        axes.set_title(corpus)
+        sizes = rows.index.unique("per_class").sort_values()
+        plot_curves(axes, sizes, {name: rows[name].unstack("per_class") for name in rows}, ylabel="")
+        axes.set(title=corpus, xscale="log", xlabel="labels per class, on average")
+        axes.set_xticks(sizes, map(str, sizes))
+        axes.xaxis.set_minor_locator(NullLocator())
     panels[0].set_ylabel("test accuracy, mean ± sd")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     return figure
@@ -68,20 +68,20 @@ def shares_figure(
 
 
 @styled
-def rounds_figure(title: str, accuracies: Mapping[str, ArrayLike]) -> Figure:
-    """A curve for each name from its (seeds, rounds) accuracies."""
+def iterations_figure(title: str, accuracies: Mapping[str, Sequence[float]]) -> Figure:
+    """A curve for each name, from its accuracy at the start and after each iteration."""
     figure, axes = new_figure(title)
-    rounds = np.arange(np.shape(next(iter(accuracies.values())))[1])
-    plot_curves(axes, rounds, accuracies)
-    axes.set(xlabel="round", xticks=rounds)
-    axes.legend(title="mean ± sd over seeds", loc="lower right")
+    iterations = np.arange(len(next(iter(accuracies.values()))))
+    plot_curves(axes, iterations, accuracies)
+    axes.set(xlabel="iteration (0 is the start)", xticks=iterations)
+    axes.legend(loc="center right")
     return figure
 
 
 @styled
 def no_labels_figure(title: str, scores: pd.DataFrame) -> Figure:
     """A panel for each corpus, and a row of dots for each column of `scores`, whose rows are (corpus, seed)."""
-    figure, panels = new_figure(title, rows=len(scores.index.unique("corpus")), height=6.4, sharex=True)
+    figure, panels = new_figure(title, rows=len(scores.index.unique("corpus")), height=7.6, sharex=True)
     for axes, (corpus, rows) in zip(panels, scores.groupby("corpus"), strict=True):
         plot_spread(axes, {name: rows[name] for name in rows}, xlabel="")
         axes.set_title(corpus, loc="left")

@@ -7,7 +7,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from ssplsa_core import TwoViewPLSA, join_views, load_corpus
-from ssplsa_core.corpora.vectors import load_class_vectors, load_vectors
+from ssplsa_core.corpora.vectors import load_class_vectors, load_descriptions, load_vectors
 from ssplsa_core.splits import hold_out
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.sentence_vectors import (
@@ -20,12 +20,14 @@ from ssplsa_course.lessons.sentence_vectors import (
 
 def test_the_explorer_plots_the_shares_of_a_fit_with_its_settings():
     reuters = load_corpus("reuters")
-    X, (train, test) = join_views(reuters.counts, load_vectors("reuters")), hold_out(reuters.labels, random_state=4)
+    X = join_views(reuters.counts, load_vectors("reuters"))
+    train, test = hold_out(reuters.labels, groups=reuters.text_ids, random_state=4)
     pool = train[::3]
     claimed = 0.75 * np.bincount(reuters.labels[pool]) / len(pool) + 0.25 / 8
-    model = TwoViewPLSA(class_vectors=load_class_vectors("reuters"), class_prior=claimed, firmness=0.5, random_state=4)
+    vectors, words = load_class_vectors("reuters"), reuters.count(load_descriptions("reuters").values())
+    model = TwoViewPLSA(class_vectors=vectors, class_words=words, class_prior=claimed, random_state=4)
     predicted = model.set_params(max_iter=4).fit(X[pool]).predict(X[test])
-    figure = shares_explorer.draw(evenness=0.25, firmness=0.5, seed=4)
+    figure = shares_explorer.draw(evenness=0.25, seed=4)
     drawn = series(figure)
     order = [reuters.class_names.tolist().index(tick.get_text()) for tick in figure.axes[0].get_xticklabels()]
     for label, classes in ("true", reuters.labels[test]), ("predicted", predicted):
@@ -34,10 +36,10 @@ def test_the_explorer_plots_the_shares_of_a_fit_with_its_settings():
     assert_allclose(drawn[0, "claimed"][-16::2, 1], claimed[order])
 
 
-def test_even_shares_ruin_the_explorers_fit_and_a_lower_firmness_undoes_the_harm():
-    titles = (shares_explorer.draw(evenness=1, firmness=f, seed=0).get_suptitle() for f in (0.9, 0.5, 0))
-    firm, loose, free = (float(re.search(r"([\d.]+)%", title)[1]) for title in titles)
-    assert firm < 55 < loose < 80 < free
+def test_the_explorers_accuracy_falls_as_the_claim_moves_towards_even():
+    titles = (shares_explorer.draw(evenness=evenness, seed=0).get_suptitle() for evenness in (0, 0.5, 1))
+    true, halfway, even = (float(re.search(r"([\d.]+)%", title)[1]) for title in titles)
+    assert even < 55 < halfway < 85 < true
 
 
 def by_scikit_learn(vectors, row, k):

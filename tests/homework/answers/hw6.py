@@ -5,7 +5,7 @@ from homework.sets import Answer
 ABLATIONS = """
 ablations = []
 for seed in range(SEED, SEED + 4):
-    task = make_task("reuters", 0.01, seed)
+    task = make_task("reuters", 0.01, seed, draw="random")
     right = [pocket_model(task, *on).argmax(axis=1) == task.y_test for on in np.ndindex(2, 2, 2)]
     ablations.append(({unit} * np.mean(right, axis=1, dtype=np.float32)).reshape(2, 2, 2).tolist())
 """
