@@ -21,7 +21,6 @@ from ssplsa_course.kit.plotting import (
     series_color,
     styled,
 )
-from ssplsa_course.kit.verdict_grid import verdict_figure  # noqa: F401  (the notebook draws it from here)
 
 
 @styled
