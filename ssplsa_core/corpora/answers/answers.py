@@ -1,7 +1,8 @@
 """`Answers`: what a notebook or a widget can do with the labels that people give."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 from ssplsa_core.corpora.answers import held_out, messages
 from ssplsa_core.corpora.answers.consensus import Consensus
 from ssplsa_core.corpora.answers.records import UNNAMED, Record, new_record
+from ssplsa_core.corpora.answers.renaming import Names
 from ssplsa_core.corpora.answers.storage import AnswersFile, read_copy
 from ssplsa_core.corpora.answers.team import Team, agreement
 from ssplsa_core.corpora.answers.texts import TextIndex
 from ssplsa_core.corpora.corpus import Corpus
 from ssplsa_core.corpora.names import class_key, tidy
+from ssplsa_core.labels import UNLABELED
 
 
 class Answers:
@@ -80,7 +83,7 @@ class Answers:
 
         Raises OSError unless it is on disk.
         """
-        name = None if label is None else _class_name(label)
+        name = None if label is None else self._written(label)
         key = self._texts.key_of(row)
         earlier = self._team.own(self._file.read(), key, "label", "skipped", "settled")
         self._write_about(key, earlier, label=name)
@@ -95,19 +98,45 @@ class Answers:
         if label is None:
             return self._write_about(key, [], skipped=True)
         skips = self._team.own(self._file.read(), key, "skipped")
-        return self._write_about(key, skips, label=_class_name(label))
+        return self._write_about(key, skips, label=self._written(label))
 
-    def withdraw(self, receipt: Record) -> None:
+    def withdraw(self, receipt: Record) -> bool:
+        """Take back what `add` did, unless it has been changed or settled since. Returns whether it did."""
+        standing = self._file.read().standing(receipt["key"], "label", "skipped", "settled")
+        is_settled = any(receipt["id"] in record.get("over", ()) for record in standing)
+        if is_settled or receipt["id"] not in (record["id"] for record in standing):
+            return False
         self._write_about(receipt["key"], [receipt], label=None)
+        return True
 
-    def settle(self, row: int, label: str) -> None:
-        """Decide the class of the text in `row`, over every answer so far and the data. The answers stay on record."""
+    def settle(self, row: int, label: str, *, overrule: bool = False) -> None:
+        """Decide the class of the text in `row`, over every answer so far and the data. The answers stay on record.
+
+        To replace what a teammate has settled, say `overrule=True`.
+        """
         key = self._texts.key_of(row)
+        for labeler, settled in self.settlements(row):
+            is_another = not self._team.is_me(labeler) and class_key(settled) != class_key(self.class_of(label))
+            if is_another and not overrule and row not in self._rows_of(self._consensus().disputed()):
+                raise ValueError(f"{labeler} has settled this text as {settled!r}. To replace that, say overrule=True.")
         records = self._file.read()
         over = [record["id"] for record in records.standing(key, "label")]
         over_data = [class_key(name) for name in self._texts.labels_in_data(key)]
         earlier = records.standing(key, "settled")
-        self._write_about(key, earlier, settled=_class_name(label), over=over, over_data=over_data)
+        self._write_about(key, earlier, settled=self._written(label), over=over, over_data=over_data)
+
+    def settlements(self, row: int) -> list[tuple[str, str]]:
+        """Who has settled the text in `row`, and as which class."""
+        standing = self._file.read().standing(self._texts.key_of(row), "settled")
+        return [(record["by"], self.renamed(record["settled"])) for record in standing]
+
+    def renamed(self, name: str) -> str:
+        """What the class is called today that had this name first."""
+        return self._consensus().name(name)
+
+    def class_of(self, label: str) -> str:
+        """The class that a new answer with this label joins."""
+        return self.renamed(self._written(label))
 
     def rename(self, old: str, new: str) -> None:
         """Rename a class for everyone, or merge it into the class `new`. `rename(old, old)` undoes that."""
@@ -116,18 +145,16 @@ class Answers:
         names = self.labeled().class_names.tolist()
         if class_key(old) not in {*map(class_key, names), *records.keys("renamed")}:
             raise ValueError(f"No class is called {old!r}. The classes are {names}.")
-        keys = dict.fromkeys(map(class_key, (new, old)))  # `new` too, in case it was itself renamed away
-        self._file.write(
-            [new_record(self._team.labeler, key, records.standing(key, "renamed"), renamed=new) for key in keys]
-        )
+        self._file.write(Names(records).renaming(old, new, self._team.labeler))
 
     def merge(self, *paths: str | os.PathLike[str]) -> None:
         """Add the answers from copies of the answers file, which are only read. Order and repeats do not matter."""
         copies = [read_copy(Path(path).expanduser(), self._file, self._texts) for path in paths]
         further = self._file.missing_from(copies)
-        self._file.write(further)
-        notes = [note for copy in copies for note in messages.damage(copy)]
-        print(f"Entries added to {self.path.name}: {len(further):,}.", *notes, sep="\n")
+        with self._telling_of_growth():
+            self._file.write(further)
+            notes = [note for copy in copies for note in messages.damage(copy)]
+            print(f"Entries added to {self.path.name}: {len(further):,}.", *notes, sep="\n")
 
     def skipped(self) -> list[int]:
         """The rows whose text you skipped, and have not answered since."""
@@ -157,6 +184,10 @@ class Answers:
         """Everyone's answers, one a line: `row`, `text`, `labeler` and `label`."""
         return self._consensus().table()
 
+    def orphans(self) -> pd.DataFrame:
+        """The answers whose text was since edited or removed: the start of that `text`, `labeler` and `label`."""
+        return self._consensus().orphans()
+
     def disagreements(self) -> list[int]:
         """A row for each text on which labelers, or the data, differ and nobody has settled it."""
         return sorted(map(self._texts.first_row, self._consensus().disputed()))
@@ -171,7 +202,8 @@ class Answers:
         No text changes sides when the data grows, and new texts join the test set by the same rule as the old ones.
         If the file cannot be written, `summary` says so, and the draw is saved with the next answer.
         """
-        held_out.draw(size, self._texts, self._file)
+        with self._telling_of_growth():
+            held_out.draw(size, self._texts, self._file)
 
     def split(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The training rows and the test rows, each in a random order that sorting the data does not change.
@@ -179,6 +211,17 @@ class Answers:
         A text that occurs several times has one row here, and an empty text has none.
         """
         return held_out.split(self._texts, self._file)
+
+    def test_sample(self) -> NDArray[np.intp]:
+        """The labeled test rows that are a random sample: those before the first that nobody has answered or skipped.
+
+        A label further on may be there because the text was easy, or because a model had asked for it.
+        """
+        test, labels = self.split()[1], self.labeled().labels
+        dealt_with = self._rows_of(self._file.read().keys("label", "skipped"))
+        is_open = (labels[test] == UNLABELED) & ~np.isin(test, dealt_with)
+        reached = test[np.cumsum(is_open) == 0]
+        return reached[labels[reached] != UNLABELED]
 
     def summary(self) -> str:
         """How far the labeling has come, and anything odd about the answers."""
@@ -190,6 +233,20 @@ class Answers:
 
     def _consensus(self) -> Consensus:
         return Consensus(self._file.read(), self._texts, self._known)
+
+    def _written(self, label: str) -> str:
+        return Names(self._file.read()).written(_class_name(label))
+
+    def _rows_of(self, keys: Iterable[str]) -> list[int]:
+        return [row for key in self._texts.present(keys) for row in self._texts.rows[key]]
+
+    @contextmanager
+    def _telling_of_growth(self) -> Iterator[None]:
+        before, answered = self.split()[1], self._rows_of(self._file.read().keys("label"))
+        yield
+        after = self.split()[1]
+        for line in messages.growth(len(before), len(after), len(np.intersect1d(after[len(before) :], answered))):
+            print(line)
 
     def _write_about(self, key: str, replaces: list[Record], **fields: object) -> Record:
         record = new_record(self._team.labeler, key, replaces, **fields, text=self._texts.excerpt(key))

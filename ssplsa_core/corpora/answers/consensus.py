@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ssplsa_core.corpora.answers.records import UNNAMED, Records
+from ssplsa_core.corpora.answers.renaming import Names
 from ssplsa_core.corpora.answers.texts import TextIndex
 from ssplsa_core.corpora.corpus import Corpus
 from ssplsa_core.corpora.names import class_key, shown_names
@@ -28,10 +29,8 @@ class Consensus:
         self.texts = texts
         self._known = known
         self._key = cache(class_key)
-        renamings = {key: {r["renamed"] for r in records.standing(key, "renamed")} for key in records.keys("renamed")}
-        self.renamed_twice = sorted(key for key, names in renamings.items() if len(set(map(class_key, names))) > 1)
-        self._new_name = {key: min(names) for key, names in renamings.items() if key not in self.renamed_twice}
-        self._renamed = cache(self._follow)
+        self.names = Names(records)
+        self._renamed = cache(self.names.current)
         given = [
             record[kind]
             for kind in ("label", "settled")
@@ -80,6 +79,16 @@ class Consensus:
             lines.append((row, self.texts.texts[row], labeler, self.name(record["label"])))
         return pd.DataFrame(lines, columns=["row", "text", "labeler", "label"])
 
+    def orphans(self) -> pd.DataFrame:
+        """A line for each answer or settlement whose text is no longer in the corpus."""
+        keys = self.records.keys("label", "settled")
+        lines = [
+            (str(record.get("text") or ""), record["by"], self.name(record.get("label") or record["settled"]))
+            for key in keys - self.texts.present(keys)
+            for record in self.records.standing(key, "label", "settled")
+        ]
+        return pd.DataFrame(sorted(lines), columns=["text", "labeler", "label"])
+
     def _decide(self, key: str) -> AgreedLabel:
         """A settlement holds over what it saw, and the data over any answer. Anything else must agree."""
         answers = self.records.standing(key, "label")
@@ -91,10 +100,3 @@ class Consensus:
         by_data = {self.name(name) for name in self.texts.labels_in_data(key) if self._key(name) not in seen_in_data}
         deciding = by_data or by_people
         return AgreedLabel(min(deciding) if len(deciding) == 1 else None, len(by_people | by_data) > 1)
-
-    def _follow(self, name: str) -> str:
-        visited: list[str] = []
-        while name not in visited:
-            visited.append(name)
-            name = self._new_name.get(self._key(name), name)
-        return min(visited[visited.index(name) :])  # two laptops may have renamed two classes into each other

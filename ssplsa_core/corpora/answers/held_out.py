@@ -22,6 +22,9 @@ def draw(size: int, texts: TextIndex, file: AnswersFile) -> None:
 
 
 def split(texts: TextIndex, file: AnswersFile) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The training rows and the test rows, in the order of their keys."""
+    """The training rows and the test rows, in the order of their keys.
+
+    The training rows run backwards, so that their first ones are the last that a larger test set would take.
+    """
     n_test = np.searchsorted(texts.sorted_keys, file.read().test_up_to, side="right")
-    return texts.first_rows[n_test:].copy(), texts.first_rows[:n_test].copy()
+    return texts.first_rows[n_test:][::-1].copy(), texts.first_rows[:n_test].copy()

@@ -62,10 +62,11 @@ def append(path: Path, records: list[dict[str, Any]]) -> None:
     data = lines.encode("utf-8", "backslashreplace")
     with path.open("a+b", buffering=0) as file, ExitStack() as held:
         try:
-            with suppress(NotImplementedError):  # a drive with no locks is no reason to refuse an answer
-                held.enter_context(lock_of(path))
+            held.enter_context(lock_of(path))
         except Timeout:
             raise OSError(errno.EBUSY, "Another program keeps it locked") from None
+        except (OSError, NotImplementedError):
+            pass  # a drive with no locks is no reason to refuse an answer
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - 1, 0))
         if file.read(1) not in (b"", b"\n"):  # a crash cut the last line short; keep it from swallowing ours

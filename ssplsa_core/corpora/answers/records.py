@@ -16,6 +16,7 @@ from ssplsa_core.corpora.answers import json_lines
 from ssplsa_core.corpora.names import class_key
 
 FORMAT = 2
+NEWEST_FORMAT = 3  # only for a line that a reader of format 2 would misread: see renaming.py
 UNNAMED = ""  # the labeler of format 1, and of whoever gives no name
 KINDS = ("label", "skipped", "settled", "renamed")
 
@@ -52,13 +53,14 @@ class Records:
             self._start_over()
         for number, line in lines:
             version = line.get("format") if isinstance(line, dict) else None
-            if isinstance(version, int | float) and version > FORMAT:
+            if isinstance(version, int | float) and version > NEWEST_FORMAT:
                 self._start_over()
                 raise ValueError(
-                    f"{self.path} has format {version}, and this release reads formats up to {FORMAT}. "
+                    f"{self.path} has format {version}, and this release reads formats up to {NEWEST_FORMAT}. "
                     "Upgrade ssplsa-core to open it. The file was not changed."
                 )
-            if not (version in (1, FORMAT) and self.add(self._from_format_1(line) if version == 1 else line)):
+            is_known = version in (1, FORMAT, NEWEST_FORMAT)
+            if not (is_known and self.add(self._from_format_1(line) if version == 1 else line)):
                 self._damaged.append(number)
         return self
 

@@ -55,4 +55,13 @@ def read_copy(path: Path, original: AnswersFile, texts: TextIndex) -> Records:
     answered = records.keys("label", "settled")
     if not records.by_id or (answered and not texts.present(answered)):
         raise ValueError(f"{path} holds no answers about these texts. Nothing was merged.")
+    # A test set never shrinks, and a short text such as "ok" occurs in any data. So enlarging it takes more proof.
+    own = original.read()
+    mentioned = records.keys("label", "settled", "skipped") | {records.test_up_to}  # the last text that it drew
+    is_larger = records.test_up_to > own.test_up_to or records.test_size > own.test_size
+    if is_larger and len(texts.present(mentioned)) < len(mentioned) / 2:
+        raise ValueError(
+            f"{path} would enlarge your test set, but is mostly about other texts. Nothing was merged. "
+            "Check that everyone works on the same data."
+        )
     return records

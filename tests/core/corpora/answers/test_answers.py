@@ -52,9 +52,9 @@ def test_a_file_of_format_1_opens(reopen, tmp_path):
 
 def test_a_newer_format_is_refused_and_left_alone(reopen):
     answers = reopen()
-    answers.path.write_text(newer := '{"format": 3, "something": "else"}\n')
+    answers.path.write_text(newer := '{"format": 4, "something": "else"}\n')
     for attempt in (reopen, lambda: answers.save(0, "food"), lambda: answers.draw_test_set(5)):
-        with pytest.raises(ValueError, match="has format 3.*Upgrade"):
+        with pytest.raises(ValueError, match="has format 4.*Upgrade"):
             attempt()
     assert answers.path.read_text() == newer
 
@@ -243,3 +243,27 @@ def test_a_wrong_answer_is_refused(reopen, row, label, message):
 def test_a_corpus_without_texts_is_refused(tmp_path):
     with pytest.raises(ValueError, match="no texts"):
         Answers(tmp_path, load_corpus("reuters"))
+
+
+def test_a_larger_test_set_spares_the_training_texts_that_were_drawn_by_lot(reopen):
+    (answers := reopen()).draw_test_set(40)
+    by_lot = answers.split()[0][:45]
+    answers.draw_test_set(80)
+    assert answers.split()[0][:45].tolist() == by_lot.tolist()
+
+
+def test_the_test_sample_ends_at_the_first_text_that_nobody_has_seen(reopen):
+    (answers := reopen()).draw_test_set(10)
+    test = answers.split()[1]
+    answers.save(test[0], "a"), answers.skip(test[1]), answers.save(test[2], "b"), answers.save(test[7], "a")
+    assert answers.test_sample().tolist() == [test[0], test[2]]
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOTSUP, errno.ENOSYS])
+def test_a_drive_without_locks_takes_answers(reopen, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    (answers := reopen()).save(0, "food"), answers.save(1, "music")
+    assert list(labels_of(reopen()).values()) == ["food", "music"]

@@ -92,7 +92,7 @@ def test_copies_merge_to_one_result_in_any_order_and_any_number_of_times(member,
             case 0:
                 laptop.save(row, None)
             case 1:
-                laptop.settle(row, label)
+                laptop.settle(row, label, overrule=True)
             case 2:
                 laptop.merge(rng.choice(laptops).path)
             case 3 if len(names := laptop.labeled().class_names) and seed % 2:
@@ -193,3 +193,33 @@ def test_a_correction_reaches_every_copy_of_a_text(member):
 def test_a_wrong_team_names_the_fix(tmp_path, settings, message):
     with pytest.raises(ValueError, match=message):
         Answers(tmp_path / "texts.csv", Corpus.from_texts(TEXTS, [None] * 30), **settings)
+
+
+def test_a_file_from_other_data_cannot_enlarge_the_test_set(member):
+    anna, stranger = member("Anna"), member("Cleo", "other.csv", [TEXTS[0], *(f"other {n}" for n in range(29))])
+    anna.draw_test_set(3), stranger.draw_test_set(10)
+    for n_answers in (0, 5):
+        for row in range(n_answers):
+            stranger.save(row, "food")
+        with pytest.raises(ValueError, match="would enlarge your test set"):
+            anna.merge(stranger.path)
+    assert len(anna.split()[1]) == 3 and labels(anna) == {}
+
+
+def test_a_merge_says_when_the_test_set_takes_a_training_label(member, capsys):
+    anna, ben = member("Anna"), member("Ben", "ben.csv")
+    anna.draw_test_set(3), ben.draw_test_set(10)
+    anna.save(ben.split()[1][5], "food")
+    anna.merge(ben.path)
+    said = capsys.readouterr().out
+    assert "grew from 3 to 10" in said and "to the test set: 1." in said
+
+
+def test_a_teammates_settlement_is_replaced_only_on_purpose_and_they_are_told(member):
+    anna, ben = member("Anna"), member("Ben")
+    anna.save(0, "food"), ben.save(0, "music"), ben.settle(0, "music")
+    with pytest.raises(ValueError, match="Ben has settled this text as 'music'"):
+        anna.settle(0, "food")
+    assert labels(anna) == {0: "music"}
+    anna.settle(0, "food", overrule=True)
+    assert labels(ben) == {0: "food"} and "teammate overruled: 1" in ben.summary()
