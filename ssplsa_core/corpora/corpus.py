@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from ssplsa_core.corpora.names import class_key, shown_names
 from ssplsa_core.corpora.reading.table import Options
-from ssplsa_core.corpora.words import fold, split_words
+from ssplsa_core.corpora.words import STOP_WORDS, fold, split_words
 from ssplsa_core.labels import UNLABELED, encode
 
 word_counter = partial(CountVectorizer, preprocessor=fold, tokenizer=split_words, token_pattern=None, dtype=np.int32)
@@ -71,13 +71,13 @@ class Corpus:
         """Count the words of `texts`, leaving out stop words and words in under `min_df` documents.
 
         A label of -1, None, NaN or "" means unlabeled. Names that differ only in case or spacing are one class.
-        A missing text counts as empty.
+        A missing text counts as empty. `stop_words="english"` keeps negations, such as "not".
         """
         texts = ["" if pd.isna(text) else text for text in texts]
         class_names, codes = _classes(labels)
         if len(texts) != len(codes):
             raise ValueError(f"Got {len(texts)} texts and {len(codes)} labels. Give None for a missing label.")
-        vectorizer = word_counter(stop_words=stop_words, min_df=min_df)
+        vectorizer = word_counter(stop_words=STOP_WORDS if stop_words == "english" else stop_words, min_df=min_df)
         counts = csr_array(vectorizer.fit_transform(texts))
         counts.sort_indices()
         return cls(counts, codes, class_names, vectorizer.get_feature_names_out(), np.array(texts, dtype=object))

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from ssplsa_core.corpora.corpus import Corpus
 
 COUNTED = ("newsgroups", "reuters", "sentiment")
-READABLE_MIN_DF = {"snippets": 2, "tiny": 1}
+READABLE_MIN_DF = {"snippets": 2, "survey": 2, "tiny": 1}
 NAMES = (*COUNTED, *READABLE_MIN_DF, "webkb")
+STOP_LIST = sorted(ENGLISH_STOP_WORDS)  # negations too, which say nothing of a topic
 WEBKB_FILES = ("webkb-train-stemmed.txt", "webkb-test-stemmed.txt")
 WEBKB_HELP = (
     f"WebKB does not ship with the course. Download {' and '.join(WEBKB_FILES)} from "
@@ -28,8 +30,8 @@ def load_corpus(name: str, path: str | os.PathLike[str] | None = None) -> Corpus
 
     Parameters
     ----------
-    name : {"newsgroups", "reuters", "sentiment", "snippets", "tiny", "webkb"}
-        Only `snippets` and `tiny`, which are model-written and model-labelled, and `webkb` have texts.
+    name : {"newsgroups", "reuters", "sentiment", "snippets", "survey", "tiny", "webkb"}
+        Only `snippets`, `survey` and `tiny`, which are model-written and model-labelled, and `webkb` have texts.
     path : path, optional
         For `webkb` alone: the folder of your download. By default, the variable `SSPLSA_WEBKB`.
 
@@ -63,7 +65,7 @@ def load_ratings() -> list[NDArray[np.intp]]:
 def topic_corpus(lines: Iterable[str]) -> Corpus:
     """Lines of `label<TAB>text`, preprocessed as all three topic corpora are."""
     labels, _, texts = zip(*(line.partition("\t") for line in lines if line.strip()), strict=True)
-    return Corpus.from_texts(texts, [label.strip().lower() for label in labels], stop_words="english", min_df=5)
+    return Corpus.from_texts(texts, [label.strip().lower() for label in labels], stop_words=STOP_LIST, min_df=5)
 
 
 def _load_counts(name: str) -> Corpus:
@@ -78,7 +80,7 @@ def _load_readable(name: str) -> Corpus:
     with (files("ssplsa_core.data") / f"{name}.csv").open(encoding="utf-8") as file:
         _header, *rows = csv.reader(file)
     texts, labels = zip(*rows, strict=True)
-    return Corpus.from_texts(texts, labels, stop_words="english", min_df=READABLE_MIN_DF[name])
+    return Corpus.from_texts(texts, labels, stop_words=STOP_LIST, min_df=READABLE_MIN_DF[name])
 
 
 def _load_webkb(folder: str | os.PathLike[str] | None) -> Corpus:

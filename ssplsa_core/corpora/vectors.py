@@ -2,10 +2,11 @@
 
 import csv
 import hashlib
+import math
 import os
 import sqlite3
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ ENCODED = ("newsgroups", "reuters", "sentiment", "snippets")
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 CACHE = "~/.cache/ssplsa"
 TEXTS_PER_SAVE = 128
+INSTALL = '%pip install "sentence-transformers>=5,<7"'  # in a notebook, this installs into the kernel's own Python
 
 
 def load_vectors(name: str) -> NDArray[np.float32]:
@@ -52,12 +54,13 @@ def encode_texts(
     cache: str | os.PathLike[str] | None = CACHE,
     progress: bool = True,
 ) -> NDArray[np.float32]:
-    """A sentence vector of length 1 for each text. Needs the extra `vectors`. The texts stay on your computer.
+    """A sentence vector of length 1 for each text. Needs sentence-transformers. The texts stay on your computer.
 
     Parameters
     ----------
     texts : list of str
-        A model reads only the start of a long text: the default one, about 200 words.
+        A model reads only the start of a long text: the default one 256 tokens, or about 200 words.
+        A printed line says how many texts were cut.
     model : str or path
         A sentence-transformers model: its name on Hugging Face, from where it is downloaded once, or its folder.
         The default knows English. For other languages, try "paraphrase-multilingual-MiniLM-L12-v2".
@@ -85,9 +88,28 @@ def encode_texts(
                     vectors = encoder.encode(batch, normalize_embeddings=True, show_progress_bar=False)
                     rows = zip(map(keys.get, batch), map(np.ndarray.tobytes, vectors.astype("<f4")), strict=True)
                     store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+                    cut = [(keys[text], encoder.max_seq_length) for text in _too_long(batch, encoder)]
+                    store.executemany("INSERT OR REPLACE INTO cut VALUES (?, ?)", cut)
                     store.commit()
                     bar.update(len(batch))
+        _tell_of_cuts(store, [keys[text] for text in texts])
         return np.array([np.frombuffer(vector, "<f4") for text in texts for vector in saved(text) or ()])
+
+
+def _too_long(texts: list[str], encoder: Any) -> list[str]:
+    if (limit := encoder.max_seq_length) in (None, math.inf):
+        return []
+    tokens = encoder.tokenizer(texts, truncation=True, max_length=limit + 1)["input_ids"]
+    return [text for text, ids in zip(texts, tokens, strict=True) if len(ids) > limit]
+
+
+def _tell_of_cuts(store: sqlite3.Connection, keys: list[bytes]) -> None:
+    limit_of = dict(store.execute("SELECT key, n_tokens FROM cut"))
+    if limits := [limit_of[key] for key in keys if key in limit_of]:
+        print(
+            f"Texts that the encoder cut: {len(limits):,} of {len(keys):,}. "
+            f"It reads only the first {limits[0]:,} tokens (words and pieces of words) of each."
+        )
 
 
 def _known(name: str) -> str:
@@ -127,6 +149,7 @@ def _open_cache(folder: str | os.PathLike[str] | None) -> sqlite3.Connection:
             file.parent.mkdir(parents=True, exist_ok=True)
         store = sqlite3.connect(file)
         store.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+        store.execute("CREATE TABLE IF NOT EXISTS cut (key BLOB PRIMARY KEY, n_tokens INTEGER)")
     except (OSError, sqlite3.Error) as error:
         raise OSError(
             f"Cannot use the cache {file} ({error}). Delete it, or pass another folder or cache=None."
@@ -138,9 +161,9 @@ def _load_encoder(model: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
-        raise ImportError(
-            'Encoding texts needs the extra `vectors`. In the course\'s folder, run: pip install -e ".[vectors]"'
-        ) from error
+        raise ImportError(f"Encoding texts needs one more library. Run this in a notebook cell: {INSTALL}") from error
+    with suppress(OSError, ValueError):  # offline, asking whether there is a newer version would take minutes
+        return SentenceTransformer(model, local_files_only=True)
     try:
         return SentenceTransformer(model)
     except (OSError, ValueError) as error:

@@ -4,6 +4,10 @@ import re
 import unicodedata
 
 import regex
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+NEGATIONS = re.compile("no|not|nor|none|noone|nobody|nothing|nowhere|never|neither|without|cannot|cant|couldnt|hasnt")
+STOP_WORDS = sorted(word for word in ENGLISH_STOP_WORDS if not NEGATIONS.fullmatch(word))  # "not good" is not "good"
 
 # The letters of scripts that put no spaces between words: Chinese, Japanese, and Thai with its neighbors.
 UNSPACED = r"[\p{L}&&[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Line_Break=Complex_Context}]--\p{scx=Latin}]"
@@ -21,7 +25,8 @@ UNSEEN = regex.compile(r"(?V1)[\p{Default_Ignorable_Code_Point}--\u200b]|(?<=i)\
 
 def fold(text: str) -> str:
     """One spelling for a word, whatever its letter case and however its accents were typed."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFC", UNSEEN.sub("", text.lower()))
+    text = text.lower() if text.isascii() else unicodedata.normalize("NFC", UNSEEN.sub("", text.lower()))
+    return text.replace("can't", "cannot").replace("can’t", "cannot")  # or only "can" would be left of it
 
 
 def split_words(text: str) -> list[str]:

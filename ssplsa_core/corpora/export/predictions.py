@@ -2,10 +2,13 @@
 
 import os
 import re
+from contextlib import suppress
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ssplsa_core.calibration import Calibrated
 from ssplsa_core.corpora.corpus import Corpus
@@ -13,8 +16,10 @@ from ssplsa_core.corpora.export.spreadsheet import Cells, fits_cell, write_table
 from ssplsa_core.corpora.reading.read import source_table
 from ssplsa_core.labels import UNLABELED
 
-HEADER = ("text", "given label", "predicted class", "confidence")
-PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,3}[1-9])?")  # one that prints as it was typed
+NOT_CALIBRATED = "confidence (not calibrated)"
+PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{0,3}[1-9])?")  # one that prints as it was typed
+MOST_DIGITS = 15  # a spreadsheet rounds a longer number
+ISO_DATE = re.compile(r"(19|2[0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}( [0-9]{2}:[0-9]{2}:[0-9]{2})?")
 
 
 def export_predictions(
@@ -23,10 +28,11 @@ def export_predictions(
     """Write each document's text, given label, predicted class and confidence to a .csv or .xlsx file.
 
     `model` was fitted on `corpus.labels`, or on some of them. The confidence is the probability that it gives
-    the predicted class. An empty text gets neither. Only an untouched export at `path` is replaced.
+    the predicted class, and its heading says "not calibrated" unless `model` came from `calibrate`. A text with no
+    known word gets no prediction. Only an untouched export at `path` is replaced.
 
     With `source_columns`, the export is the table that `corpus` was read from, row for row, with the predictions in
-    further columns. The confidence's heading then says whether `model` came from `calibrate`.
+    further columns.
 
     Examples
     --------
@@ -37,6 +43,7 @@ def export_predictions(
     >>> with TemporaryDirectory() as folder:
     ...     export_predictions(Path(folder, "predictions.xlsx"), corpus, model)
     Wrote 3 predictions to predictions.xlsx.
+    - Counting them gives a class's share wrongly. Use Project.shares or class_shares for that.
     """
     path = Path(path).expanduser()
     if path.suffix.lower() not in (".csv", ".xlsx"):
@@ -44,9 +51,12 @@ def export_predictions(
     if corpus.source and corpus.source.exists() and path.exists() and path.samefile(corpus.source):
         raise FileExistsError(f"{path} is the file that your texts came from. Export under another name.")
     predictions = _predict(corpus, model)
-    table, header = [list(HEADER), *predictions], 0
+    is_calibrated = isinstance(model, Calibrated)
     if source_columns:
-        table, header = _beside_the_source(corpus, predictions, isinstance(model, Calibrated))
+        table, header = _beside_the_source(corpus, predictions, is_calibrated)
+    else:
+        names = ["text", "given label", "predicted class", "confidence" if is_calibrated else NOT_CALIBRATED]
+        table, header = [names, *predictions], 0
     try:
         write_table(path.resolve(), table, header)
     except FileExistsError:
@@ -56,10 +66,20 @@ def export_predictions(
         fix = "Create its folder first." if is_missing else "If it is open in a spreadsheet, close it."
         raise type(error)(f"Cannot write {path}: {error.strerror or error}. {fix} Or choose another path.") from error
     print(f"Wrote {sum(row[-1] != '' for row in predictions):,} predictions to {path.name}.")
+    print("- Counting them gives a class's share wrongly. Use Project.shares or class_shares for that.")
+    if n_unknown := sum(bool(row[0].strip()) and row[-1] == "" for row in predictions):
+        print(f"- Texts with no known word, and so no prediction: {n_unknown:,}.")
     if n_long := sum(not fits_cell(cell) for row in table for cell in row if isinstance(cell, str)):
         is_csv = path.suffix.lower() == ".csv"
         fate = "Excel will cut them; .xlsx is safe." if is_csv else "They continue in the last columns."
         print(f"- Texts too long for a spreadsheet's cell: {n_long:,}. {fate}")
+
+
+def is_legible(corpus: Corpus) -> NDArray[np.bool_]:
+    """Whether a model can know a word of each text: one of the vocabulary or, with sentence vectors, any word."""
+    if corpus.counts.shape[1] > len(corpus.vocabulary) and corpus.texts is not None:
+        return np.array([any(map(str.isalpha, text)) for text in corpus.texts])
+    return corpus.counts.sum(axis=1) > 0
 
 
 def _predict(corpus: Corpus, model: Any) -> Cells:
@@ -76,26 +96,45 @@ def _predict(corpus: Corpus, model: Any) -> Cells:
         )
     names = dict(enumerate(map(str, corpus.class_names))) | {UNLABELED: ""}
     predicted = classes[probabilities.argmax(axis=1)]
-    rows = zip(corpus.texts, corpus.labels, predicted, probabilities.max(axis=1).tolist(), strict=True)
+    rows = zip(
+        corpus.texts, corpus.labels, predicted, probabilities.max(axis=1).tolist(), is_legible(corpus), strict=True
+    )
     return [
-        [str(text), names[given], *((names[guess], round(chance, 4)) if text.strip() else ("", ""))]
-        for text, given, guess, chance in rows
+        [str(text), names[given], *((names[guess], round(chance, 4)) if is_known else ("", ""))]
+        for text, given, guess, chance, is_known in rows
     ]
 
 
 def _beside_the_source(corpus: Corpus, predictions: Cells, is_calibrated: bool) -> tuple[Cells, int]:
     """The table, and the index of its header."""
-    rows, header_row = source_table(corpus)
+    rows, header_row, stored = source_table(corpus)
     assert corpus.row_numbers is not None
-    names = ["source row", *HEADER[1:3], "confidence (calibrated)" if is_calibrated else "confidence (not calibrated)"]
+    confidence = "confidence (calibrated)" if is_calibrated else NOT_CALIBRATED
+    names = ["source row", "given label", "predicted class", confidence]
     added = {number: [number, *row[1:]] for number, row in zip(corpus.row_numbers.tolist(), predictions, strict=True)}
     added[header_row] = names
-    table = [[*map(_as_value, row), *added.get(number, [""] * len(names))] for number, row in enumerate(rows, start=1)]
+    table = []
+    for number, row in enumerate(rows, start=1):
+        if number in stored:
+            values = list(map(_as_stored, row, stored[number] + row[len(stored[number]) :]))
+        else:
+            values = list(map(_as_value, row))
+        table.append([*values, *added.get(number, [""] * len(names))])
     return (table, header_row - 1) if header_row else ([["text", *names], *table], 0)
 
 
-def _as_value(cell: str) -> str | float:
-    """An id or a rating stays a number, so that it still sorts and sums. A code such as 007 stays text."""
-    if not PLAIN_NUMBER.fullmatch(cell) or cell == "-0":
+def _as_stored(cell: str, value: Any) -> Any:
+    """A workbook's cell keeps its kind. Its whole numbers are read as floats."""
+    if isinstance(value, str):
         return cell
-    return float(cell) if "." in cell else int(cell)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _as_value(cell: str) -> str | float | date:
+    """A text file's id, rating or date becomes a value, which sorts and sums. A code such as 007 stays text."""
+    if PLAIN_NUMBER.fullmatch(cell) and cell != "-0" and sum(map(str.isdigit, cell)) <= MOST_DIGITS:
+        return float(cell) if "." in cell else int(cell)
+    if ISO_DATE.fullmatch(cell):
+        with suppress(ValueError):
+            return datetime.fromisoformat(cell) if " " in cell else date.fromisoformat(cell)
+    return cell

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -12,17 +13,18 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import get_column_letter
 
 CELL_LENGTH = 32_767  # the most that Excel takes, in UTF-16 units
+LONG_NUMBER = 10**10  # a spreadsheet may show an id as long as this as 1E+10
 NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
-Cells = list[list[Any]]  # rows of texts and numbers
+Cells = list[list[Any]]  # rows of texts, numbers and dates
 
 
 def write_table(path: Path, table: Cells, header: int) -> None:
     """Write beside `path` and swap, so that a failure leaves an earlier file as it was. `header` is a row's index."""
-    seal = path.with_name(f".{path.name}.sha256")  # of the file as written, so that an edit by any program shows
+    seal = path.with_name(f".{path.name}.sha256")  # a hash of each export, so that an edit by any program shows
     if path.exists():
-        if not (path.is_file() and seal.is_file() and seal.read_bytes() == _digest(path)):
+        if not (path.is_file() and seal.is_file() and _digest(path) in seal.read_bytes()):
             raise FileExistsError(
                 f"{path} exists, and is not an earlier export or has been saved since. Export under another name."
             )
@@ -31,9 +33,11 @@ def write_table(path: Path, table: Cells, header: int) -> None:
     draft.touch()
     try:
         _write_csv(draft, table) if path.suffix.lower() == ".csv" else _write_xlsx(draft, table, header)
-        digest = _digest(draft)
+        with seal.open("ab") as hashes:  # first, so that a kill leaves an export that is known, old or new
+            hashes.write(b"\n" + _digest(draft))
+            hashes.flush()
+            os.fsync(hashes.fileno())
         draft.replace(path)
-        seal.write_bytes(digest)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -63,7 +67,11 @@ def _write_xlsx(path: Path, table: Cells, header: int) -> None:
         longest = max(len(str(cell)) for cell in column)
         sheet.column_dimensions[get_column_letter(number)].width = min(max(longest + 2, 10), 80)
 
-    def as_text(value: Any) -> Any:
+    def as_cell(value: Any) -> Any:
+        if isinstance(value, int) and abs(value) >= LONG_NUMBER:
+            cell = WriteOnlyCell(sheet, value)
+            cell.number_format = "0"
+            return cell
         if not isinstance(value, str) or not value:
             return None if value == "" else value
         cell = WriteOnlyCell(sheet, _escape(value))
@@ -74,7 +82,7 @@ def _write_xlsx(path: Path, table: Cells, header: int) -> None:
     rows = list(map(_with_overflow, table))
     rows[header] += [f"text, part {part + 2}" for part in range(max(map(len, rows)) - len(rows[header]))]
     for row in rows:
-        sheet.append(list(map(as_text, row)))
+        sheet.append(list(map(as_cell, row)))
     book.save(path)
 
 

@@ -5,7 +5,8 @@ from itertools import chain
 from openpyxl.utils import get_column_letter
 
 from ssplsa_core.corpora.names import class_key, tidy
-from ssplsa_core.corpora.reading.header import NAME_WORDS, holds_names
+from ssplsa_core.corpora.reading.dates import are_dates
+from ssplsa_core.corpora.reading.header import NAME_WORDS, heads_dates, holds_names
 from ssplsa_core.corpora.reading.table import Options, Table
 from ssplsa_core.corpora.wording import quoted, some
 from ssplsa_core.corpora.words import n_words
@@ -68,12 +69,13 @@ class _Columns:
         return found[0] if found else None
 
     def _only_text(self, label: int | None) -> int:
-        if label is None and self._is_header_doubtful():
+        if label is None and not heads_dates(self.table) and self._is_header_doubtful():
             raise self.error(
                 'cannot tell which row is the header. Add one that calls the columns "text" and "label", '
                 'or, if there is one, name its text column, as in text="NAME".'
             )
         others = {column: self.table.values(column) for column in self.keys if column != label}
+        others = {column: cells for column, cells in others.items() if not are_dates(cells)}
         lettered = [column for column, cells in others.items() if any(map(str.isalpha, chain.from_iterable(cells)))]
         found = [column for column in lettered if len(others) == 1 or _is_prose(others[column])]
         if len(found) != 1:
@@ -104,7 +106,9 @@ def _is_prose(cells: list[str]) -> bool:
 
 
 def _may_be_labels(cells: list[str]) -> bool:
-    """False for remarks, and for ids, dates and the like, which seldom repeat."""
+    """False for dates, for remarks, and for ids and the like, which seldom repeat."""
+    if are_dates(cells):
+        return False
     filled = [cell for cell in cells if cell.strip()]
     n_distinct = len(set(filled))
     if n_distinct == len(cells):

@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ssplsa_core.corpora.names import class_key
-from ssplsa_core.corpora.reading.header import NAME_WORDS, TOP_ROWS, Header, find_header, holds_names, under_header
+from ssplsa_core.corpora.reading.header import (
+    NAME_WORDS,
+    TOP_ROWS,
+    Header,
+    find_header,
+    heads_dates,
+    holds_names,
+    under_header,
+)
 from ssplsa_core.corpora.reading.table import MAX_BYTES, Options, Row, Table, read_lines, within_limit
 from ssplsa_core.corpora.wording import quoted, some
 
@@ -46,7 +54,7 @@ def _table(path: Path, options: Options) -> Table:
     dialect = {"quoting": csv.QUOTE_NONE} if is_plain else {"skipinitialspace": is_spaced, "strict": True}
     rows = within_limit(path, _rows(path, options, separator, start, names.number, **dialect))
     table = under_header(path.name, top[: header.position] + rows, header.position, options.header_rows)
-    if is_named or holds_names(names):  # otherwise the header itself is in doubt, and is refused as such
+    if is_named or holds_names(names) or heads_dates(table):  # otherwise the header itself is in doubt, and is refused
         _check_rows(table, separator, options)
     if is_plain and (unclosed := [row.place for row in table.body if any(map(OPEN_QUOTE.fullmatch, row.cells))]):
         table.notes.append(f"An unclosed quote, read as part of the text: {some(unclosed)}.")

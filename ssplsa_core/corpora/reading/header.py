@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ssplsa_core.corpora.names import class_key
+from ssplsa_core.corpora.reading.dates import are_dates
 from ssplsa_core.corpora.reading.table import Options, Row, Table
 from ssplsa_core.corpora.wording import quoted, some
 from ssplsa_core.corpora.words import n_words
@@ -47,6 +48,14 @@ def find_header(rows: Sequence[Row], options: Options, *, is_grid: bool = False)
 
 def holds_names(row: Row) -> bool:
     return all(n_words(cell) <= NAME_WORDS for cell in row.cells)
+
+
+def heads_dates(table: Table) -> bool:
+    """Whether the header has a name above a column of dates, as a form's export does. Then it is no document."""
+    return any(
+        name.strip()[:1].isalpha() and not are_dates([name]) and are_dates([table.body[0].cell(column)])
+        for column, name in enumerate(table.header.cells)
+    )
 
 
 def under_header(name: str, rows: list[Row], position: int, header_rows: int | None) -> Table:

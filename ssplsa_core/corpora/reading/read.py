@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from ssplsa_core.corpora.names import class_key, shown_names
 from ssplsa_core.corpora.reading.columns import texts_and_labels
 from ssplsa_core.corpora.reading.delimited import read_delimited
 from ssplsa_core.corpora.reading.folder import read_folder
-from ssplsa_core.corpora.reading.summary import not_english, summarize
+from ssplsa_core.corpora.reading.summary import check_placeholders, not_english, summarize
 from ssplsa_core.corpora.reading.table import Options, Table, check_size
 from ssplsa_core.corpora.reading.workbook import WORKBOOKS, read_workbook
 from ssplsa_core.corpora.words import fold, split_words
@@ -32,7 +32,7 @@ def read_corpus(
     min_df: int | None = None,
     sheet: str | None = None,
     header_rows: int | None = None,
-    unlabeled: str | int | Iterable[str | int] = (),
+    unlabeled: str | int | Iterable[str | int] | None = None,
 ) -> Corpus:
     """Read your own documents, in the file's order, and print a summary of them.
 
@@ -47,15 +47,16 @@ def read_corpus(
     encoding : str
         That of a CSV, TSV or .txt file, unless it starts with a byte-order mark.
     stop_words : "english", list of str, or None
-        Words to leave out of the vocabulary.
+        Words to leave out of the vocabulary. "english" keeps negations, such as "not".
     min_df : int, optional
         Leave out words in fewer documents than this. By default 1, from 100 documents 2, and from 5,000 on 5.
     sheet : str, optional
         The sheet to read, where a workbook has several that fit.
     header_rows : int, optional
         How many rows the header takes. By default 1, or as many as Qualtrics or SurveyMonkey wrote.
-    unlabeled : str or list of str
-        Labels that mean "no label", such as "NA" or "-1".
+    unlabeled : str or list of str, optional
+        Labels that mean "no label", such as "NA" or "-1". If such a label is on most rows, you must say which it
+        is: `unlabeled=[]` keeps it as a class.
 
     Examples
     --------
@@ -77,11 +78,14 @@ def read_corpus(
     for option, number in {"min_df": min_df, "header_rows": header_rows}.items():
         check_number(option, 1 if number is None else number, 1, whole=True)
     stop_list = _stop_list(stop_words)
-    blank = {"", *(class_key(str(name)) for name in ([unlabeled] if isinstance(unlabeled, str | int) else unlabeled))}
+    marks = () if unlabeled is None else [unlabeled] if isinstance(unlabeled, str | int) else unlabeled
+    blank = {"", *(class_key(str(mark)) for mark in marks)}
     path, options = Path(path).expanduser(), Options(text, label, encoding, sheet, header_rows)
 
     table = _read(path, options)
     texts, labels = texts_and_labels(table, options)
+    if unlabeled is None:
+        check_placeholders(table.name, labels)
     places, numbers = [row.place for row in table.body], np.array([row.number for row in table.body])
     notes = [*table.notes, *(not_english(texts) if stop_list == "english" else [])]
     del table  # the other columns are not kept while the words are counted
@@ -108,6 +112,7 @@ def read_corpus(
 class SourceTable(NamedTuple):
     rows: list[list[str]]  # row n is rows[n - 1], and all are equally long
     header_row: int  # 0 if there is none
+    values: dict[int, list[Any]]  # by row, what a workbook stores: its numbers and dates are no texts
 
 
 def source_table(corpus: Corpus) -> SourceTable:
@@ -121,7 +126,7 @@ def source_table(corpus: Corpus) -> SourceTable:
             raise ValueError(f"Row {number} of {table.name} has changed since it was read. Run read_corpus again.")
     padding = [""] * max(map(len, cells.values()))
     rows = [(cells.get(number, []) + padding)[: len(padding)] for number in range(1, max(cells) + 1)]
-    return SourceTable(rows, table.header.number)
+    return SourceTable(rows, table.header.number, {row.number: row.values for row in table.rows if row.values})
 
 
 def _read(path: Path, options: Options) -> Table:

@@ -34,6 +34,16 @@ def summarize(name: str, corpus: Corpus, places: Sequence[str], notes: list[str]
     ) + "".join(f"\n- {note}" for note in [*notes, *_odd_texts(corpus, places), *odd_classes(sizes)])
 
 
+def check_placeholders(name: str, labels: Sequence[str]) -> None:
+    """Refuse to guess whether a label such as NA, on most of the rows, is the largest class or no label."""
+    sizes = {label: size for label, size in Counter(map(str.strip, labels)).items() if class_key(label) in PLACEHOLDERS}
+    if (n_rows := sum(sizes.values())) > len(labels) / 2:
+        raise ValueError(
+            f"{name}: {n_rows:,} of the {len(labels):,} rows have the label {' or '.join(map(repr, sizes))}. If that "
+            f"means no label, say unlabeled={list(sizes)}. If it is a class, say unlabeled=[]."
+        )
+
+
 def not_english(texts: Sequence[str]) -> Iterator[str]:
     """A note if English stop words plainly do not fit: in a few words, only other letters can show that."""
     words = Counter(word for text in texts[:: 1 + len(texts) // 500] for word in split_words(fold(text[:2000])))

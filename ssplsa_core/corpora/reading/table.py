@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import webencodings
 
@@ -33,6 +33,7 @@ class Row(NamedTuple):
     place: str  # as a message names it: "line 7", "sport/a.txt"
     cells: list[str]
     uses_quotes: bool = False
+    values: list[Any] | None = None  # the cells of a workbook, with its numbers and dates as such
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""

@@ -1,107 +1,149 @@
 """A sheet of a workbook as a table."""
 
-import posixpath
 from collections.abc import Iterator
-from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import islice
 from pathlib import Path
-from xml.etree.ElementTree import ParseError, fromstring, iterparse
+from typing import BinaryIO, NamedTuple
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from openpyxl.utils import coordinate_to_tuple
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, load_workbook
+from openpyxl.utils import get_column_letter
+from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
 
 from ssplsa_core.corpora.names import class_key
+from ssplsa_core.corpora.reading import ods, xlsx
+from ssplsa_core.corpora.reading.extent import Extent
 from ssplsa_core.corpora.reading.header import TOP_ROWS, find_header, under_header
 from ssplsa_core.corpora.reading.table import Options, Row, Table, check_size, within_limit
 from ssplsa_core.corpora.wording import some
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-MAX_CELLS = 30_000_000  # in the rectangle around the filled ones, which calamine holds whole
+
+
+class _Sheet(NamedTuple):
+    cells: CalamineSheet
+    merged: list[ods.Merged]
+    failed: xlsx.FailedCells
 
 
 def read_workbook(path: Path, options: Options) -> Table:
     """The rows of the sheet so named, or of the only one that fits."""
     try:
-        if is_zipfile(path):
-            with ZipFile(path) as archive:
-                check_size(path.with_name(f"{path.name}, unpacked,"), sum(part.file_size for part in archive.filelist))
-        with path.open("rb") as file, load_workbook(file) as book:
-            sheet, others = _choose_sheet(path, book, options)
-        rows = {row.number: row for row in within_limit(path, _rows(sheet))}
-        failed = dict(_failed_cells(path, sheet.name))
-    except (CalamineError, BadZipFile, KeyError, ParseError) as error:
+        with path.open("rb") as file:
+            sheets = _load(path, file, options.sheet)
+        sheet, others = _choose_sheet(path, sheets, options)
+        rows = {row.number: row for row in within_limit(path, _rows(path, sheet.cells))}
+    except (CalamineError, BadZipFile, KeyError, ParseError, ExpatError) as error:
         raise ValueError(
-            f"{path.name} is damaged, has a password or a stray cell far from the table, or is not an "
-            f"{path.suffix[1:].lower()} workbook ({error}). Copy the table to a new workbook and save that as .xlsx."
+            f"{path.name} is damaged, has a password, or is not an {path.suffix[1:].lower()} workbook ({error}). "
+            "Copy the table to a new workbook and save that as .xlsx."
         ) from None
-    for place, typed in failed.items():
-        number, column = coordinate_to_tuple(place)
+    for (number, column), typed in sheet.failed.items():
         _put(rows.setdefault(number, Row(number, f"row {number}", [])), column - 1, typed)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:  # a label may be typed once for several rows
-        for number in rows.keys() & range(top + 2, bottom + 2) if top + 1 in rows else []:
-            _put(rows[number], column, rows[top + 1].cell(column))
+    _fill_merged(path, rows, sheet.merged)
     grid = sorted(rows.values())
     table = under_header(path.name, grid, find_header(grid, options, is_grid=True).position, options.header_rows)
-    if sheet.merged_cell_ranges is None:
-        table.notes.append("In this format, a cell merged over several rows counts for the first only.")
     if others:
-        table.notes.append(f"Read the sheet {sheet.name!r} and not {some(others)}; sheet= names another.")
-    if formulas := [place for place, typed in failed.items() if typed.startswith("=")]:
+        table.notes.append(f"Read the sheet {sheet.cells.name!r} and not {some(others)}; sheet= names another.")
+    if formulas := [f"{get_column_letter(n)}{row}" for (row, n), typed in sheet.failed.items() if typed[:1] == "="]:
         table.notes.append(f"Formulas with an error or no saved result, read as typed: {some(formulas)}.")
     return table
 
 
-def _choose_sheet(path: Path, book: CalamineWorkbook, options: Options) -> tuple[CalamineSheet, list[str]]:
+def _load(path: Path, file: BinaryIO, name: str | None) -> list[_Sheet]:
+    """The sheet of that name, or else the visible ones. Each is measured before calamine gets to it."""
+    archive = ZipFile(file) if is_zipfile(file) else None
+    merged: dict[str, list[ods.Merged]] = {}
+    failed: dict[str, xlsx.FailedCells] = {}
+    if archive:
+        check_size(path.with_name(f"{path.name}, unpacked,"), sum(part.file_size for part in archive.filelist))
+        if ods.CONTENT in archive.namelist():
+            merged = ods.survey(archive, Extent(path))
+    file.seek(0)
+    with load_workbook(file) as book:
+        if name is None:
+            titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        elif not (titles := [title for title in book.sheet_names if class_key(title) == class_key(name)]):
+            raise _which_sheet(path, f"has no sheet called {name!r}", book.sheet_names)
+        if archive and ods.CONTENT not in archive.namelist():
+            failed = xlsx.survey(archive, titles, Extent(path))
+        return [
+            _Sheet(cells, cells.merged_cell_ranges or merged.get(cells.name, []), failed.get(cells.name, {}))
+            for cells in map(book.get_sheet_by_name, titles)
+        ]
+
+
+def _choose_sheet(path: Path, sheets: list[_Sheet], options: Options) -> tuple[_Sheet, list[str]]:
     """The sheet to read, and the others that were passed over unasked."""
-    asked = [name for name in book.sheet_names if options.sheet is None or class_key(name) == class_key(options.sheet)]
-    tops = {sheet: top for sheet in map(book.get_sheet_by_name, asked) if (top := [*islice(_rows(sheet), TOP_ROWS)])}
-    if not tops and options.sheet is None:
-        raise ValueError(f"{path.name} is empty.")
-    found = [sheet for sheet, top in tops.items() if len(tops) == 1 or find_header(top, options).n_names]
+    filled = [(sheet, top) for sheet in sheets if (top := list(islice(_rows(path, sheet.cells), TOP_ROWS)))]
+    if not filled:
+        raise ValueError(f"{path.name} is empty in {options.sheet or 'every sheet that is not hidden'}.")
+    longest = max(sheet.cells.height for sheet, _ in filled)
+
+    def fits(sheet: _Sheet, top: list[Row]) -> bool:
+        header = top[find_header(top, options).position]
+        has_text, has_label = (key in map(class_key, header.cells) for key in options.keys)
+        # A sheet that only lists the classes, for a drop-down, is also headed "label".
+        return has_text or (has_label and header.width > 1 and sheet.cells.height == longest)
+
+    found = [sheet for sheet, top in filled if len(filled) == 1 or fits(sheet, top)]
     if len(found) != 1:
-        problem = "has several sheets" if tops else f"has no data in a sheet called {options.sheet!r}"
-        raise ValueError(f'{path.name} {problem}. Choose from {str(book.sheet_names)[1:-1]}, as in sheet="NAME".')
-    return found[0], [repr(sheet.name) for sheet in tops if sheet is not found[0]]
+        raise _which_sheet(path, "has several sheets", [sheet.cells.name for sheet, _ in filled])
+    return found[0], [repr(sheet.cells.name) for sheet, _ in filled if sheet is not found[0]]
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    if sheet.height * sheet.width > MAX_CELLS:
-        raise CalamineError(f"{sheet.name!r} spans {sheet.height:,} rows and {sheet.width:,} columns")
+def _which_sheet(path: Path, problem: str, names: list[str]) -> ValueError:
+    return ValueError(f'{path.name} {problem}. Choose from {", ".join(map(repr, names))}, as in sheet="NAME".')
+
+
+def _rows(path: Path, sheet: CalamineSheet) -> Iterator[Row]:
     margin = [""] * (sheet.start or (0, 0))[1]  # calamine gives the empty rows above the data, but not the columns
-    for number, values in enumerate(sheet.iter_rows(), start=1):
+    for number, values in enumerate(_values(path, sheet), start=1):
         if values.count("") < len(values):
-            row = Row(number, f"row {number}", [*margin, *map(_as_text, values)])
-            del row.cells[row.width :]
+            values[:0] = margin
+            row = Row(number, f"row {number}", list(map(_as_text, values)), values=values)
+            del values[row.width :], row.cells[row.width :]
             yield from [row] if row.cells else []
 
 
+def _values(path: Path, sheet: CalamineSheet) -> Iterator[list]:
+    """Each row's values. A row with a duration too long for Python, such as a phone number, gives plain numbers."""
+    rows, plain_rows = sheet.iter_rows(), None
+    for number in range(sheet.total_height + 1 if sheet.height else 0):
+        try:
+            yield next(rows)
+        except OverflowError:
+            plain_rows = plain_rows or enumerate(_unformatted(path, sheet.name, number + 1).iter_rows())
+            yield next(values for position, values in plain_rows if position == number)
+
+
+def _unformatted(path: Path, name: str, row: int) -> CalamineSheet:
+    if not is_zipfile(path):
+        raise CalamineError(f"row {row} holds a number that is too large for its format")
+    with ZipFile(path) as archive, load_workbook(xlsx.without_formats(archive)) as book:
+        return book.get_sheet_by_name(name)
+
+
+def _fill_merged(path: Path, rows: dict[int, Row], merged: list[ods.Merged]) -> None:
+    """A label may be typed once for several rows."""
+    last, n_characters = max(rows, default=0), 0
+    for (top, column), (bottom, _) in merged:
+        if top + 1 in rows and (text := rows[top + 1].cell(column)):
+            below = [rows[number] for number in range(top + 2, min(bottom + 1, last) + 1) if number in rows]
+            n_characters += len(text) * len(below)
+            check_size(path.with_name(f"{path.name}, unpacked,"), n_characters)
+            for row in below:
+                _put(row, column, text)
+
+
 def _put(row: Row, column: int, text: str) -> None:
-    row.cells.extend([""] * (column - len(row.cells)))
-    row.cells[column : column + 1] = [text]
+    for cells in (row.cells, row.values):
+        if cells is not None:
+            cells.extend([""] * (column - len(cells)))
+            cells[column : column + 1] = [text]
 
 
 def _as_text(value: object) -> str:
     text = str(value).replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix(".0") if isinstance(value, float) else text
-
-
-def _failed_cells(path: Path, title: str) -> Iterator[tuple[str, str]]:
-    """The errors and unsaved results of an xlsx sheet, which calamine leaves empty. Most are texts like "-so good"."""
-    if path.suffix.lower() not in (".xlsx", ".xlsm") or not is_zipfile(path):
-        return
-    with ZipFile(path) as archive:
-        sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-        ids = [value for s in sheets if s.get("name") == title for key, value in s.items() if key.endswith("}id")]
-        parts = {link.get("Id"): link.attrib for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))}
-        source = archive.open(posixpath.join("/xl", parts[ids[0]]["Target"])[1:])  # stays open past the archive
-    with source:
-        blocks = pairwise(chain(iter(partial(source.read, 2**20), b""), [b""]))
-        may_have_any = any(mark in block + after[:5] for block, after in blocks for mark in (b't="e"', b"f>"))
-        source.seek(0)
-        for _, cell in iterparse(source) if may_have_any else []:
-            if cell.tag.endswith("}c") and (place := cell.get("r")):
-                formula, result, kind = cell.findtext("{*}f"), cell.findtext("{*}v", ""), cell.get("t", "n")
-                if kind == "e" or (formula and kind == "n" and not result):
-                    yield place, f"={formula}" if formula and result != "#N/A" else result
-                cell.clear()

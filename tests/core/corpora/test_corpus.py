@@ -33,3 +33,11 @@ def test_a_missing_text_is_empty():
 def test_copies_share_an_id_and_texts_with_no_known_word_do_not():
     corpus = Corpus.from_texts(["Oil, price!", "price oil", "oil price oil", "?", "!", "?"], [0] * 6)
     assert corpus.text_ids.tolist() == [0, 0, 1, 2, 3, 2]
+
+
+@pytest.mark.parametrize(
+    "negated", ["not good", "never good", "no good", "can't be good", "isn't good", "nothing good"]
+)
+def test_the_english_stop_words_keep_negations(negated):
+    counts = Corpus.from_texts(["it is good", negated], [None, None], stop_words="english").counts
+    assert counts.sum(axis=1).tolist() == [1, 2]

@@ -1,10 +1,15 @@
+import shlex
+import socket
 import sys
+import tomllib
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from catalog import ROOT
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from numpy.testing import assert_allclose, assert_array_equal
 
 from ssplsa_core import load_corpus
@@ -38,10 +43,15 @@ def encoded(monkeypatch):
     log = []
 
     class Encoder:
-        def __init__(self, name):
-            if name == "nowhere":
+        max_seq_length = 3
+
+        def __init__(self, name, local_files_only=False):
+            if name == "nowhere" or local_files_only == (name == "not downloaded"):
                 raise OSError("404")
             self.name = name
+
+        def tokenizer(self, texts, **_):
+            return {"input_ids": [text.split() for text in texts]}
 
         def encode(self, texts, **_):
             log.extend(texts)
@@ -84,8 +94,40 @@ def test_the_cache_holds_no_text_and_serves_without_the_extra(encoded, tmp_path,
     assert b"confidential" not in (tmp_path / "vectors.sqlite").read_bytes()
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     assert_array_equal(encode_texts(["confidential"], cache=tmp_path), first)
-    with pytest.raises(ImportError, match=r"pip install .*\[vectors\]"):
+    with pytest.raises(ImportError, match="%pip install .*sentence-transformers"):
         encode_texts(["confidential"], cache=None)
+
+
+def test_the_hub_is_asked_only_for_a_model_that_is_not_downloaded(encoded):
+    """The stand-in refuses to go online for any other."""
+    assert [encode_texts(["a"], name, cache=None)[0, 1] for name in ("here", "not downloaded")] == [4, 14]
+
+
+def test_cut_texts_are_counted_also_when_their_vectors_are_cached(encoded, tmp_path, capsys):
+    for _ in range(2):
+        encode_texts(["one two three", "one two three four"], cache=tmp_path)
+        assert "cut: 1 of 2. It reads only the first 3 tokens" in capsys.readouterr().out
+
+
+def test_the_install_advice_names_the_extras_own_requirement():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert shlex.split(module.INSTALL)[2:] == project["optional-dependencies"]["vectors"]
+
+
+@pytest.mark.slow
+def test_the_install_advice_runs_in_a_cell_in_any_folder(the_extra, tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    notebook = NotebookClient(new_notebook(cells=[new_code_cell(module.INSTALL)])).execute(cwd=tmp_path)
+    said = "".join(output.get("text", "") for output in notebook.cells[0].outputs)
+    assert "already satisfied: sentence-transformers" in said and "ERROR" not in said
+
+
+@pytest.mark.slow
+def test_the_real_model_loads_with_no_connection_and_tells_of_a_cut(the_extra, monkeypatch, capsys):
+    encode_texts(["This downloads it."], cache=None)
+    monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("It went online."))
+    encode_texts(["word " * 254, "word " * 255], cache=None)
+    assert "cut: 1 of 2. It reads only the first 256 tokens" in capsys.readouterr().out
 
 
 def test_a_missing_model_or_a_broken_cache_names_the_fix(encoded, tmp_path):

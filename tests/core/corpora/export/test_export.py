@@ -1,10 +1,13 @@
 """The export of predictions. The texts are model-written."""
 
 import csv
+import os
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from openpyxl import Workbook, load_workbook
 from openpyxl.utils.escape import unescape
@@ -36,7 +39,7 @@ def test_a_model_that_saw_only_some_classes(tmp_path, name):
     model = MultinomialNB().fit(CORPUS.counts[1:3], CORPUS.labels[1:3])
     export_predictions(tmp_path / name, CORPUS, model)
     header, *rows = cells(tmp_path / name)
-    assert header == ["text", "given label", "predicted class", "confidence"]
+    assert header == ["text", "given label", "predicted class", "confidence (not calibrated)"]
     texts, given, predicted, confidence = map(list, zip(*rows, strict=True))
     assert (texts, given, predicted[1:]) == (TEXTS, ["art", "sport", "χρήμα", ""], ["sport", "χρήμα", "sport"])
     assert np.allclose(np.array(confidence, float), model.predict_proba(CORPUS.counts).max(axis=1), atol=1e-4)
@@ -117,9 +120,38 @@ def test_the_sources_rows_and_columns_can_be_pasted_back(tmp_path, name):
         assert [row[6] for row in rows[2:]] == ["art", "", "", "sport", "sport"] and rows[6][4] == "7"
 
 
-def test_an_empty_text_gets_no_prediction(tmp_path):
-    corpus = Corpus.from_texts(["red wine", " ", "late goal"], ["food", "food", "sport"])
-    assert cells(export(tmp_path / "out.csv", corpus))[2] == [" ", "food", "", ""]
+@pytest.mark.parametrize("text", [" ", "???", "it is the"])
+def test_a_text_with_no_known_word_gets_no_prediction(tmp_path, text):
+    corpus = Corpus.from_texts(["red wine", text, "late goal"], ["food", "food", "sport"], stop_words="english")
+    assert cells(export(tmp_path / "out.csv", corpus))[2] == [text, "food", "", ""]
+
+
+@pytest.mark.parametrize("source", ["data.xlsx", "data.csv"])
+def test_dates_and_long_ids_keep_their_kind(tmp_path, source):
+    sent, code = datetime(2026, 5, 1, 9, 15), "00123456789012345678"
+    rows = [["id", "sent", "code", "text", "label"]]
+    rows += [[36301234567, sent, code, "red wine", "food"], [7, sent, code, "late goal", "sport"]]
+    table = pd.DataFrame(rows[1:], columns=rows[0])
+    (table.to_excel if source.endswith("xlsx") else table.to_csv)(tmp_path / source, index=False)
+    corpus = read_corpus(tmp_path / source)
+    model = NaiveBayesEM().fit(corpus.counts, corpus.labels)
+    export_predictions(tmp_path / "out.xlsx", corpus, model, source_columns=True)
+    assert [list(row[:5]) for row in load_workbook(tmp_path / "out.xlsx").active.values] == rows
+
+
+@both_formats
+@pytest.mark.parametrize("swapped", [False, True])
+def test_an_export_that_is_killed_at_the_swap_can_be_repeated(tmp_path, monkeypatch, name, swapped):
+    def killed(draft, target):
+        if swapped:
+            os.replace(draft, target)
+        raise KeyboardInterrupt
+
+    path = export(tmp_path / name)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", killed)
+        export(path, CORPUS.take([0, 1]))
+    assert len(cells(export(path, CORPUS.take([0, 1, 2])))) == 4
 
 
 @both_formats

@@ -148,7 +148,32 @@ def test_a_broken_row_is_refused_by_its_line(read, row, message):
 
 def test_spellings_of_nothing_are_kept(read):
     rows = [["NA", "null"], ["None", "NA"], ["null", "None"], ["nan", "-1"], ["", "nan"], ["goal", ""]]
-    assert read(as_csv([HEADER, *rows])) == read(as_xlsx(data=[HEADER, *rows]), "data.xlsx") == rows
+    assert read(as_csv([HEADER, *rows]), unlabeled=[]) == rows
+    assert read(as_xlsx(data=[HEADER, *rows]), "data.xlsx", unlabeled=[]) == rows
+
+
+@pytest.mark.parametrize("mark", ["NA", "-1", "n/a", "None"])
+def test_a_mark_for_nothing_on_most_rows_must_be_explained(read, mark):
+    content = as_csv([HEADER, *ROWS[:2], *([text, mark] for text, _ in ROWS[2:])])
+    with pytest.raises(ValueError, match=re.escape(f"say unlabeled=['{mark}']. If it is a class, say unlabeled=[]")):
+        read(content)
+    assert [label for _, label in read(content, unlabeled=[mark])] == ["sport", "money", "", "", ""]
+
+
+@pytest.mark.parametrize("day", ["2026-05-{:02}", "5/{}/2026 9:15:02", "{}.5.2026", "2026. 05. {:02}.", "{} May 2026"])
+def test_dates_are_never_taken_for_labels(read, day):
+    rows = [[day.format(1 + number % 3), f"{ROWS[0][0]} {number}"] for number in range(60)]
+    assert read(as_csv([["sent", "text"], *rows])) == [[text, ""] for _, text in rows]
+
+
+@pytest.mark.parametrize("name", ["form.csv", "form.xlsx"])
+def test_a_form_with_a_timestamp_and_one_question(read, name):
+    header = ["Timestamp", "What did you think of the course this term, and why?"]
+    if name.endswith("csv"):
+        content = as_csv([header, *(["2026/05/01 9:15:02 AM GMT+2", text] for text, _ in ROWS)], quoting=csv.QUOTE_ALL)
+    else:
+        content = as_xlsx(answers=[header, *([datetime(2026, 5, 1, 9, 15), text] for text, _ in ROWS)])
+    assert read(content, name) == [[text, ""] for text, _ in ROWS]
 
 
 def test_naming_the_columns(read):
@@ -370,7 +395,7 @@ def test_styles_do_not_matter(read):
 def test_a_formula_that_failed(read, error, expected):
     cell = f'<c r="B2" t="e"><f>-good</f><v>{error}</v>'.encode()
     workbook = edited(as_xlsx(data=[HEADER, ["goal", "=1"]]), b'<c r="B2"><f>1</f><v />', cell)
-    assert read(workbook, "data.xlsx") == [["goal", expected]]
+    assert read(workbook, "data.xlsx", unlabeled=[]) == [["goal", expected]]
 
 
 def test_a_stray_cell_far_from_the_table(read):

@@ -35,21 +35,21 @@ def save(path, rows):
 @pytest.mark.parametrize("name", ["data.csv", "data.tsv", "data.xlsx"])
 def test_every_cell_keeps_its_place(tmp_path, name):
     corpus = read_corpus(save(tmp_path / name, SHEET))
-    assert source_table(corpus) == source_table(corpus.take([2, 0])) == (SHEET, 3)
+    assert source_table(corpus)[:2] == source_table(corpus.take([2, 0]))[:2] == (SHEET, 3)
     assert (corpus.row_numbers.tolist(), corpus.take([2, 0]).row_numbers.tolist()) == ([4, 6, 8], [8, 4])
 
 
 def test_a_line_that_names_the_separator_is_no_row(tmp_path):
     (tmp_path / "data.csv").write_text("sep=;\ntext;label\n\nLate goal\n")
     corpus = read_corpus(tmp_path / "data.csv")
-    assert source_table(corpus) == ([["text", "label"], ["", ""], ["Late goal", ""]], 1)
+    assert source_table(corpus)[:2] == ([["text", "label"], ["", ""], ["Late goal", ""]], 1)
     assert corpus.row_numbers.tolist() == [3]
 
 
 def test_a_list_of_texts_has_no_header(tmp_path):
     (tmp_path / "data.txt").write_text("Late goal, at last\n\nHigh prices\n")
     corpus = read_corpus(tmp_path / "data.txt")
-    assert source_table(corpus) == ([["Late goal, at last"], [""], ["High prices"]], 0)
+    assert source_table(corpus)[:2] == ([["Late goal, at last"], [""], ["High prices"]], 0)
     assert corpus.row_numbers.tolist() == [1, 3]
 
 
@@ -57,7 +57,7 @@ def test_a_folder_is_a_table_of_its_files(tmp_path):
     (tmp_path / "sport").mkdir()
     (tmp_path / "sport" / "a.txt").write_text("Late goal")
     corpus = read_corpus(tmp_path)
-    assert source_table(corpus) == ([["file", "text", "label"], ["sport/a.txt", "Late goal", "sport"]], 1)
+    assert source_table(corpus)[:2] == ([["file", "text", "label"], ["sport/a.txt", "Late goal", "sport"]], 1)
     assert corpus.row_numbers.tolist() == [2]
 
 
