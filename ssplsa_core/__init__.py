@@ -12,6 +12,8 @@ from ssplsa_core.mislabeling import MislabelingPLSA
 from ssplsa_core.naive_bayes import NaiveBayesEM
 from ssplsa_core.noisy_label import NoisyLabelPLSA
 from ssplsa_core.plsa import PLSA
+from ssplsa_core.project import Project
+from ssplsa_core.shares import class_shares
 from ssplsa_core.two_view import TwoViewPLSA
 
 __all__ = [
@@ -24,8 +26,10 @@ __all__ = [
     "NaiveBayesEM",
     "NoisyLabelPLSA",
     "PLSAClassifier",
+    "Project",
     "TwoViewPLSA",
     "calibrate",
+    "class_shares",
     "join_views",
     "load_corpus",
     "metrics",
