@@ -3,6 +3,7 @@
 `png.py` turns a finished figure into an image, and `figure_data.py` reads its numbers back.
 """
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any, ParamSpec
@@ -17,6 +18,7 @@ from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from ssplsa_course.kit.figure_data import signature
+from ssplsa_course.kit.fonts import add_fallback_fonts
 from ssplsa_course.kit.png import encode, pixels
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of color blindness.
@@ -107,7 +109,12 @@ def fix_margins(
 def to_png(figure: Figure) -> bytes:
     """The finished picture. Its text chunks hold the title and the signature."""
     texts = {"Title": figure.get_suptitle(), "Comment": signature(figure)}
-    with mpl.rc_context(STYLE):
+    with mpl.rc_context(STYLE), warnings.catch_warnings():
+        if missing := add_fallback_fonts(figure):
+            print(
+                f"No installed font has {missing[:10]}, so the figure shows boxes. Google's free Noto fonts have most."
+            )
+            warnings.simplefilter("ignore", UserWarning)  # matplotlib would say so again for each character
         return encode(pixels(figure), texts)
 
 
