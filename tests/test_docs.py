@@ -69,6 +69,13 @@ def test_the_example_of_your_own_texts_exports_good_predictions(own_texts):
     assert (predicted == own_texts["truth"]).mean() > 0.85
 
 
+def test_the_example_of_a_project_exports_good_predictions(own_texts):
+    own_texts["truth"].rename("label").to_frame().assign(text=own_texts["text"]).to_csv("texts.csv", index=False)
+    assert run_examples("project.md")["project"].grade().accuracy > 0.8
+    predicted = pd.read_excel("with_predictions.xlsx", engine="calamine")["predicted class"]
+    assert (predicted == own_texts["truth"]).mean() > 0.95
+
+
 def test_the_example_of_labeling_merges_a_teammates_answer(own_texts):
     ben = Answers("from_ben", read_corpus("texts.csv"), labeler="Ben")
     row = own_texts["label"].isna().argmax()

@@ -38,7 +38,7 @@ def test_the_library_never_imports_the_course():
 def test_no_model_imports_from_the_corpora_or_the_experiments():
     core = ROOT / "ssplsa_core"
     files = {*core.glob("*.py"), *core.glob("fast/*.py"), *core.glob("checks/*.py")} - {core / "__init__.py"}
-    above = ("ssplsa_core.corpora", "ssplsa_core.experiments")
+    above = ("ssplsa_core.corpora", "ssplsa_core.experiments", "ssplsa_core.project")
     assert [name for name in modules_imported_by(files) if name.startswith(above)] == []
 
 

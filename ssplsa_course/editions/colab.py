@@ -33,11 +33,11 @@ REWORDED = {
     r"a practice file beside this notebook": "a practice file in the working folder",
     r"This needs one more install, and the cell will tell you the command\.": "Colab has the library that this needs.",
     r"so you can stop at any moment, and a crash loses nothing\.": "but only Drive or a download outlasts the session.",
-    r"To encode other texts, install the extra.*The texts stay on your computer\.": (
+    r"To encode other texts, run `%pip.*The texts stay on your computer\.": (
         "Colab has the library that encodes other texts. It fetches the encoder on first use."
     ),
     r"In a terminal, `python -m": "In a code cell, `!python -m",
-    r"Your labels are on disk\.": "Unless you work on Drive, run the next cell now: it downloads your labels.",
+    r"Your labels are on disk\.": "Run the next cell now: it sends your labels to Drive, or downloads them.",
     r"\[([^\]]+)\]\(\w+\.ipynb\)": r"\1",
 }
 
@@ -55,13 +55,13 @@ from ssplsa_course.labeling.drive import keep_answers, work_on_drive
 USE_DRIVE = True
 if USE_DRIVE:
     work_on_drive()"""
-KEEP_CODE = "keep_answers(answers)  # unless they are on Drive, run this again after every sitting"
+KEEP_CODE = "keep_answers(project.answers)  # run this again whenever you stop"
 # For the cell that holds this text: the cells that go before it, and those that go after it.
 ADDED = {
     "## Step 1 · Read the file": ([(new_markdown_cell, DRIVE_TEXT), (new_code_cell, DRIVE_CODE)], []),
-    "## Step 4 · Label": ([], [(new_code_cell, "keep_answers(answers, download=False)")]),
+    "## Step 3 · Label": ([], [(new_code_cell, "keep_answers(project.answers, now=False)")]),
     "**Undo** takes back": ([], [(new_code_cell, KEEP_CODE)]),
-    "review_labels(answers)": ([], [(new_code_cell, KEEP_CODE)]),
+    "review_labels(project)": ([], [(new_code_cell, KEEP_CODE)]),
 }
 
 

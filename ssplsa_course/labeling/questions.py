@@ -1,17 +1,19 @@
 """Which document the labeling widget shows next."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from ssplsa_core.active import ActiveLearner, Strategy
 from ssplsa_core.base import EMClassifier
-from ssplsa_core.checks import MAX_ASPECTS, check_number
+from ssplsa_core.checks import check_number
 from ssplsa_core.corpora import Corpus
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.labels import UNLABELED
+from ssplsa_core.project.labels import MAX_CLASSES, Examples
 
-MAX_CLASSES = MAX_ASPECTS // 2  # by default, a model gives each class at most two aspects
 POOL_SIZE = 2000  # unlabeled documents in one refit, so that a click stays quick however large the file
 
 
@@ -52,6 +54,7 @@ class ActiveQuestions(Questions):
         batch_size: int,
         random_first: int = 0,
         X: csr_array | None = None,
+        examples: Callable[[], Examples] | None = None,
     ) -> None:
         super().__init__(answers)
         self.X = answers.corpus.counts if X is None else X
@@ -61,6 +64,7 @@ class ActiveQuestions(Questions):
         self.model, self.strategy, self.batch_size = model, strategy, batch_size
         check_number("random_first", random_first, 0, whole=True)
         self._drawn_by_lot = self.rows()[:random_first]
+        self._examples = examples
         self._batch: list[int] = []
 
     def rows(self) -> NDArray:
@@ -80,5 +84,9 @@ class ActiveQuestions(Questions):
         train = self.rows()
         labeled = train[corpus.labels[train] != UNLABELED]
         rows = np.concatenate([labeled, np.random.default_rng(len(labeled)).permutation(candidates)[:POOL_SIZE]])
-        learner = ActiveLearner(self.model, self.X[rows], corpus.labels[rows], self.strategy, random_state=0)
+        X, y = self.X[rows], corpus.labels[rows]
+        if self._examples:
+            written = self._examples()
+            X, y = vstack([X, written.X], format="csr"), np.concatenate([y, written.y])
+        learner = ActiveLearner(self.model, X, y, self.strategy, random_state=0)
         return rows[learner.query(self.batch_size)].tolist()

@@ -12,12 +12,14 @@ from ssplsa_core import Corpus, NoisyLabelPLSA
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.corpora.names import class_key
 from ssplsa_core.labels import UNLABELED
+from ssplsa_core.project import Project
 from ssplsa_course.kit.live import display_live
 from ssplsa_course.labeling.page import PAGE, page_wide
 from ssplsa_course.labeling.questions import MAX_CLASSES, POOL_SIZE
-from ssplsa_course.labeling.widget import tell_the_other_widgets
+from ssplsa_course.labeling.widget import answers_of, tell_the_other_widgets
 
 DOUBTED, DISPUTED, MINE, ALL = "most doubted first", "disagreements", "my answers", "all labels"
+ORPHANS = "edited or removed texts"
 ON_A_PAGE = 4
 STILL = "Review widget: labels to search and change, disagreements to settle, and classes to rename or merge."
 
@@ -36,14 +38,31 @@ def _label_of(row: int, corpus: Corpus) -> str | None:
     return None if corpus.labels[row] == UNLABELED else corpus.class_names[corpus.labels[row]]
 
 
+def _voice(labeler: str, label: str) -> str:
+    return f"{labeler or 'answer'}: {label}"
+
+
+def _text(text: str) -> widgets.HTML:
+    style = f"{PAGE}; height: auto; max-height: 7em; font-size: 14px"
+    return widgets.HTML(f'<div dir="auto" style="{style}">{html.escape(text)}</div>')
+
+
+def _orphan(start: str, labeler: str, label: str) -> widgets.Widget:
+    note = f"{_voice(labeler, label)} · Unused, since your data no longer has the text that began so."
+    return widgets.VBox([_text(start), widgets.HTML(html.escape(note))])
+
+
 class Review:
     """Make it the last line of a cell. A list stays as it is while you work through it, until you press Refresh."""
 
-    def __init__(self, answers: Answers) -> None:
-        self.answers, self._first, self._found = answers, 0, list[int]()
-        self.view = widgets.Dropdown(options=(DOUBTED, DISPUTED, MINE, ALL), layout={"width": "180px"})
+    def __init__(self, source: Project | Answers) -> None:
+        self.answers = answers = answers_of(source)
+        self._called = "project.answers" if isinstance(source, Project) else "answers"
+        self._first = 0
+        self._found: list[int] = []  # rows of the corpus or, in the view ORPHANS, of `_orphans`
+        self.view = widgets.Dropdown(options=(DOUBTED, DISPUTED, MINE, ALL, ORPHANS), layout={"width": "190px"})
         self.view.value = DISPUTED if answers.disagreements() else DOUBTED
-        self.search = widgets.Text(placeholder="search texts, classes, labelers", continuous_update=False)
+        self.search = widgets.Text(placeholder="search all texts, classes, labelers", continuous_update=False)
         self.refresh = self._button("Refresh", self._list)
         self.back, self.on = (self._button(name, partial(self._turn, by)) for name, by in (("Back", -1), ("Next", 1)))
         self.old_name, self.new_name = widgets.Dropdown(description="Class"), widgets.Text(placeholder="its new name")
@@ -74,31 +93,38 @@ class Review:
             self.status.value = f"<b>Not done.</b> {html.escape(getattr(error, 'strerror', None) or str(error))}"
 
     def _list(self) -> None:
-        corpus, (train, test), disputed = self.answers.labeled(), self.answers.split(), self.answers.disagreements()
-        everything = np.sort(np.concatenate([train, test]))
+        self._orphans = self.answers.orphans()
         lists: dict[str, Callable[[], list[int]]] = {
-            DOUBTED: lambda: most_doubted(corpus, train),
-            DISPUTED: lambda: disputed,
+            DOUBTED: lambda: most_doubted(self.answers.labeled(), self.answers.split()[0]),
+            DISPUTED: self.answers.disagreements,
             MINE: self.answers.answered,
-            ALL: lambda: sorted({*everything[corpus.labels[everything] != UNLABELED].tolist(), *disputed}),
+            ALL: self._all_labels,
+            ORPHANS: self._orphans.index.tolist,
         }
         self._listed, self._unsaved = lists[self.view.value](), {}
         self._find()
 
+    def _all_labels(self) -> list[int]:
+        rows = np.concatenate(self.answers.split())
+        labeled = rows[self.answers.labeled().labels[rows] != UNLABELED]
+        return sorted({*labeled.tolist(), *self.answers.disagreements()})
+
     def _find(self) -> None:
+        """A search looks at all the labels as they are now, whichever list is open."""
         self._first, self._found = 0, self._listed
         if words := class_key(self.search.value):
-            corpus, said = (
-                self.answers.labeled(),
-                self.answers.table().groupby("row")[["labeler", "label"]].agg(" ".join),
-            )
-            assert corpus.texts is not None
-            names, notes = [*corpus.class_names, ""], (said["labeler"] + " " + said["label"]).to_dict()
-            places = (
-                (row, f"{corpus.texts[row]} {names[corpus.labels[row]]} {notes.get(row) or ''}") for row in self._listed
-            )
-            self._found = [row for row, text in places if words in class_key(text)]
+            self._found = [row for row, text in self._searchable().items() if words in class_key(text)]
         self._show()
+
+    def _searchable(self) -> dict[int, str]:
+        if self.view.value == ORPHANS:
+            return dict(enumerate(map(" ".join, self._orphans.to_numpy())))
+        corpus = self.answers.labeled()
+        assert corpus.texts is not None
+        texts = {row: f"{corpus.texts[row]} {_label_of(row, corpus) or ''}" for row in self._all_labels()}
+        for row, labeler, label in self.answers.table()[["row", "labeler", "label"]].to_numpy():
+            texts[row] = f"{texts.get(row, corpus.texts[row])} {labeler} {label}"
+        return texts
 
     def _turn(self, pages: int) -> None:
         self._first += pages * ON_A_PAGE
@@ -111,33 +137,40 @@ class Review:
         self.heading.value = f"<b>{place}</b> {html.escape(' '.join(self.answers.warnings()))}"
         self.back.disabled, self.on.disabled = self._first == 0, self._first + ON_A_PAGE >= len(self._found)
         self.old_name.options, self.choices = corpus.class_names.tolist(), {}
-        self.page.children = [self._entry(row, corpus, table[table["row"] == row], row in disputed) for row in rows]
+        if self.view.value == ORPHANS:
+            self.page.children = [_orphan(*self._orphans.loc[row]) for row in rows]
+        else:
+            self.page.children = [self._entry(row, corpus, table[table["row"] == row], row in disputed) for row in rows]
 
     def _entry(self, row: int, corpus: Corpus, said: pd.DataFrame, is_disputed: bool) -> widgets.Widget:
         assert corpus.texts is not None
-        voices = [
-            f"{labeler or 'answer'}: {label}" for labeler, label in zip(said["labeler"], said["label"], strict=True)
-        ]
+        settlements = self.answers.settlements(row)
+        voices = [_voice(labeler, label) for labeler, label in zip(said["labeler"], said["label"], strict=True)]
         voices += [f"your data: {name}" for name in self.answers.in_data(row)]
+        voices += [f"settled{' by ' + labeler if labeler else ''}: {label}" for labeler, label in settlements]
         names, chosen = sorted({*corpus.class_names, *said["label"]}), self._unsaved.get(row)
         choice = widgets.Dropdown(options=names, value=chosen if chosen in names else _label_of(row, corpus))
         choice.observe(lambda change: self._unsaved.update({row: change["new"]}), "value")
-        button = self._button("Settle" if is_disputed else "Change", lambda: self._change(row, choice.value))
+        action = "Settle" if is_disputed else "Overrule" if settlements else "Change"
+        button = self._button(action, lambda: self._change(row, choice.value, settlements))
         self.choices[row] = choice, button
-        style = f"{PAGE}; height: auto; max-height: 7em; font-size: 14px"
-        text = widgets.HTML(f'<div dir="auto" style="{style}">{html.escape(corpus.texts[row])}</div>')
         line = [choice, button, widgets.HTML(html.escape(" · ".join(voices)))]
-        return widgets.VBox([text, widgets.HBox(line, layout={"flex_flow": "row wrap"})])
+        return widgets.VBox([_text(corpus.texts[row]), widgets.HBox(line, layout={"flex_flow": "row wrap"})])
 
-    def _change(self, row: int, label: str | None) -> None:
+    def _change(self, row: int, label: str | None, seen: list[tuple[str, str]]) -> None:
+        """`seen` are the settlements that the page showed."""
         if label is None:
             raise ValueError("Choose a class first.")
+        if unseen := [settlement for settlement in self.answers.settlements(row) if settlement not in seen]:
+            self._show()
+            labeler, settled = unseen[0]
+            raise ValueError(f"{labeler or 'Someone'} has just settled this as “{settled}”. You may overrule that.")
         table = self.answers.table()
         if (table["row"] == row).sum() == 1 and row in self.answers.answered():
             self.answers.save(row, label)
         corpus = self.answers.labeled()
         if row in self.answers.disagreements() or _label_of(row, corpus) != label:
-            self.answers.settle(row, label)
+            self.answers.settle(row, label, overrule=True)
         self._unsaved.pop(row, None)
         self._done(f"Saved as “{label}”.")
 
@@ -147,7 +180,7 @@ class Review:
             raise ValueError("Choose a class, and type its new name, or that of the class to merge it into.")
         self.answers.rename(old, new)
         self.new_name.value = ""
-        self._done(f"“{old}” is now “{new}”. To undo that, run answers.rename({old!r}, {old!r}).")
+        self._done(f"“{old}” is now “{new}”. To undo that, run {self._called}.rename({old!r}, {old!r}).")
 
     def _done(self, message: str) -> None:
         self._show()
@@ -155,6 +188,6 @@ class Review:
         self.status.value = html.escape(message)
 
 
-def review_labels(answers: Answers) -> Review:
+def review_labels(answers: Project | Answers) -> Review:
     """A widget for searching and changing labels, settling disagreements, and renaming or merging classes."""
     return Review(answers)

@@ -12,12 +12,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ssplsa_core.active import Strategy
+from ssplsa_core.balanced import BalancedPLSA
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.corpora import Corpus
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.corpora.answers.records import Record
 from ssplsa_core.corpora.names import class_key
 from ssplsa_core.labels import UNLABELED
+from ssplsa_core.project import Project
+from ssplsa_core.project.labels import Examples
 from ssplsa_course.kit.live import display_live
 from ssplsa_course.labeling.page import GLANCE, PAGE, page_wide
 from ssplsa_course.labeling.questions import ActiveQuestions, Questions
@@ -106,7 +109,7 @@ class Labeler:
     def _label(self, name: str) -> None:
         if self.row is not None:
             self._history.append(_Step(self.row, self.answers.add(self.row, name)))
-            self._move_on(f"Saved as “{name}”.")
+            self._move_on(f"Saved as “{self.answers.class_of(name)}”.")
 
     def _add_class(self) -> None:
         if not class_key(self.new_class.value):
@@ -125,10 +128,15 @@ class Labeler:
         if not self._history:
             return
         row, receipt = self._history[-1]
-        self.answers.withdraw(receipt)
+        is_withdrawn = self.answers.withdraw(receipt)
         self._history.pop()
+        if not is_withdrawn:
+            self.undo.disabled = not self._history
+            self.status.value = "<b>Not taken back.</b> That answer has been changed since. Find it in the review."
+            return
+        shown = "the skip" if receipt.get("skipped") else f"“{self.answers.renamed(receipt['label'])}”"
         self.questions.passed.discard(row)
-        self._move_on(f"Took back “{receipt['label']}”." if "label" in receipt else "Took back the skip.", row)
+        self._move_on(f"Took back {shown}.", row)
 
     def _move_on(self, done: str, row: int | None = None) -> None:
         self.status.value = f"{html.escape(done)} Choosing the next document…"
@@ -182,14 +190,18 @@ class Labeler:
         self.row, self._shown_at = row, monotonic()
 
 
-def label_test_set(answers: Answers) -> Labeler:
-    """A widget for labeling the documents that `answers.draw_test_set` set aside."""
-    return Labeler(Questions(answers))
+def answers_of(source: Project | Answers) -> Answers:
+    return source.answers if isinstance(source, Project) else source
+
+
+def label_test_set(answers: Project | Answers) -> Labeler:
+    """A widget for labeling the documents that a project, or `answers.draw_test_set`, set aside."""
+    return Labeler(Questions(answers_of(answers)))
 
 
 def label_training_set(
-    answers: Answers,
-    model: EMClassifier,
+    answers: Project | Answers,
+    model: EMClassifier | None = None,
     strategy: str | Strategy = "top_two_margin",
     batch_size: int = 10,
     *,
@@ -200,6 +212,19 @@ def label_training_set(
 
     The model is refitted after every `batch_size` documents. Until two classes have labels, they are typical ones.
     The first `random_first` training rows of `answers.split()`, a random sample, come before any that it chooses.
-    `X` is what the model reads of each document; by default, the word counts.
+    `X` is what the model reads of each document; by default, the word counts. A project brings its own `model` and
+    `X`, and its written examples.
     """
-    return Labeler(ActiveQuestions(answers, model, strategy, batch_size, random_first, X))
+    if isinstance(answers, Answers):
+        return Labeler(ActiveQuestions(answers, model or BalancedPLSA(), strategy, batch_size, random_first, X))
+    if model is not None or X is not None:
+        raise ValueError("A project brings its own model and X. For others, pass project.answers in its place.")
+    project, shown, labels = answers, answers.answers, answers.labels()
+
+    def examples() -> Examples:
+        if project.answers is not shown:
+            raise ValueError("Your data file has changed.")
+        return project.examples()
+
+    X = labels.corpus.counts
+    return Labeler(ActiveQuestions(shown, labels.model, strategy, batch_size, random_first, X, examples))

@@ -24,7 +24,7 @@ from ssplsa_core.corpora.answers import Answers
 from ssplsa_course.lessons.your_own_texts import label_test_set, practice_file, review_labels
 
 answers = Answers(practice_file(), read_corpus(practice_file()))
-answers.draw_test_set(40)
+answers.draw_test_set(100)
 label_test_set(answers)
 """
 

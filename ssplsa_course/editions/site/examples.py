@@ -5,7 +5,7 @@ from contextlib import chdir, redirect_stdout
 from html import escape
 from tempfile import TemporaryDirectory
 
-from ssplsa_core import BalancedPLSA, Corpus, load_corpus, read_corpus
+from ssplsa_core import BalancedPLSA, Project, load_corpus
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.gallery import Gallery
@@ -28,9 +28,9 @@ def oracle_game(gallery: Gallery) -> str:
 
 
 def test_questions(gallery: Gallery) -> str:
-    snippets = load_corpus("snippets")
-    folds = _filed(snippets, practice.rows_left_to_label(snippets))
-    return _examples("These test texts are left to label. Is each about food, music, sport or travel?", folds)
+    survey = load_corpus("survey")
+    folds = _filed(practice.rows_left_to_label(survey))
+    return _examples(f"These test texts are left to label. The classes are {', '.join(survey.class_names)}.", folds)
 
 
 def training_questions(gallery: Gallery) -> str:
@@ -41,13 +41,13 @@ def training_questions(gallery: Gallery) -> str:
                 questions.passed.add(row)
         return sorted(questions.passed)
 
-    folds = _filed(load_corpus("snippets"), _in_the_practice_file(asked))
+    folds = _filed(_in_the_practice_file(asked))
     return _examples("With the practice file's labels, the model would ask about these texts.", folds)
 
 
 def doubted_labels(gallery: Gallery) -> str:
     rows = _in_the_practice_file(lambda answers: most_doubted(answers.labeled(), answers.split()[0]))
-    folds = _filed(load_corpus("snippets"), rows[:N_EXAMPLES])
+    folds = _filed(rows[:N_EXAMPLES])
     return _examples("A model doubts these texts' labels most. Would you have labeled them alike?", folds)
 
 
@@ -62,16 +62,14 @@ EXAMPLES = {
 
 def _in_the_practice_file(find: Callable[[Answers], list[int]]) -> list[int]:
     with TemporaryDirectory() as folder, chdir(folder), redirect_stdout(None):
-        path = practice.practice_file()
-        answers = Answers(path, read_corpus(path))
-        answers.draw_test_set(practice.TEST_SIZE)
-        return find(answers)
+        return find(Project(practice.practice_file(), test_size=practice.TEST_SIZE).answers)
 
 
-def _filed(snippets: Corpus, rows: Iterable[int]) -> list[str]:
-    assert snippets.texts is not None
-    names = snippets.class_names[snippets.labels]
-    return [_fold(snippets.texts[row], f"The corpus says {names[row]}.") for row in rows]
+def _filed(rows: Iterable[int]) -> list[str]:
+    survey = load_corpus("survey")
+    assert survey.texts is not None
+    names = survey.class_names[survey.labels]
+    return [_fold(survey.texts[row], f"The corpus says {names[row]}.") for row in rows]
 
 
 def _fold(text: str, verdict: str) -> str:

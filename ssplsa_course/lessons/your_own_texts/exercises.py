@@ -1,49 +1,41 @@
-"""Exercises on planning and reading an honest grade."""
+"""Exercises on what a random sample of labels can tell."""
 
 import numpy as np
 
 from ssplsa_course.kit.exercise import Case, Exercise
 
 
-def cost_of_growing(tickets: np.ndarray, y: np.ndarray, cutoff: float, size: int) -> tuple[int, int]:
-    new_cutoff = np.sort(tickets)[size - 1]
-    joins = (tickets > cutoff) & (tickets <= new_cutoff)
-    return np.sum(joins & (y == -1)), np.sum(joins & (y != -1))
+def corrected_share(predicted: np.ndarray, y: np.ndarray, wanted: int) -> float:
+    checked = y != -1
+    correction = np.mean(y[checked] == wanted) - np.mean(predicted[checked] == wanted)
+    return np.mean(predicted == wanted) + correction
 
 
-def _growing_cases() -> list[Case]:
-    cases: list[Case] = [(np.array([0.7, 0.1, 0.4, 0.9, 0.2, 0.3]), np.array([-1, 1, 0, -1, 0, -1]), 0.2, 4)]
-    for seed, (old_size, size) in enumerate([(5, 20), (8, 8)]):
+def _share_cases() -> list[Case]:
+    cases: list[Case] = [(np.array([1, 0, 0, 0, 1, 1, 0, 0]), np.array([1, 1, 0, 0, -1, -1, -1, -1]), 1)]
+    for seed, wanted in enumerate([0, 2]):
         rng = np.random.default_rng(seed)
-        tickets = rng.random(60)
-        cases.append((tickets, rng.choice([-1, -1, 0, 1], 60), np.sort(tickets)[old_size - 1], size))
+        truth = rng.integers(3, size=60)
+        predicted = np.where(rng.random(60) < 0.4, 1, truth)
+        cases.append((predicted, np.where(rng.random(60) < 0.4, truth, -1), wanted))
     return cases
 
 
-def _without_and_with_label(y: np.ndarray) -> tuple:
-    return np.sum(y == -1), np.sum(y != -1)
-
-
-growing_exercise = Exercise(
-    cost_of_growing,
-    _growing_cases,
-    "Find the new cutoff as in step 2. The newcomers have their tickets between the two cutoffs: mind both ends.",
+share_exercise = Exercise(
+    corrected_share,
+    _share_cases,
+    "You need three shares of the wanted class: among all the predictions, among the labels, and among the "
+    "predictions for the labeled documents.",
     {
-        "You counted the whole test set. Those under the old cutoff were in it already.": lambda u, y, c, size: (
-            _without_and_with_label(y[u <= np.sort(u)[size - 1]])
+        "That counts the predictions, with no correction.": lambda predicted, y, wanted: np.mean(predicted == wanted),
+        "That is the share among the labels alone. Start from the predictions for all the documents.": (
+            lambda predicted, y, wanted: np.mean(y[y != -1] == wanted)
         ),
-        "A ticket equal to the old cutoff was in the test set already.": lambda u, y, c, size: _without_and_with_label(
-            y[(u >= c) & (u <= np.sort(u)[size - 1])]
+        "The correction has the wrong sign. If the model finds too few, the share must go up.": (
+            lambda predicted, y, wanted: 2 * np.mean(predicted == wanted) - corrected_share(predicted, y, wanted)
         ),
-        "Your test set has one document too many. Positions count from 0.": lambda u, y, c, size: (
-            _without_and_with_label(y[(u > c) & (u <= np.sort(u)[size])])
-        ),
-        "The two counts are swapped. Those without a label come first.": (
-            lambda u, y, c, size: cost_of_growing(u, y, c, size)[::-1]
-        ),
-        "You missed the documents of class 0. Only -1 means unlabeled.": lambda u, y, c, size: (
-            cost_of_growing(u, y, c, size)[0],
-            cost_of_growing(u, np.where(y > 0, y, -1), c, size)[1],
+        "The correction is a mean over the labeled documents only.": lambda predicted, y, wanted: np.mean(
+            np.where(y != -1, y, predicted) == wanted
         ),
     },
 )

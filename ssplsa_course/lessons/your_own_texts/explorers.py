@@ -5,24 +5,18 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ssplsa_core import MislabelingPLSA
 from ssplsa_core.active import top_two_margin
 from ssplsa_core.experiments.protocol import make_task
+from ssplsa_core.project.grading import accuracy_interval
 from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, BLUE, RED, fix_margins, new_figure
 
 N_STUDENTS, PILE = 40, 800
 PREFERENCE_FOR_DOUBT = {"at random": 0, "the least certain": 1, "the most certain": -1}
-
-
-def interval(n_right: ArrayLike, n: int) -> NDArray:
-    """Agresti and Coull's 95% interval for an accuracy: the lower ends, then the upper ends."""
-    center = (np.asarray(n_right) + 2) / (n + 4)
-    half_width = 2 * np.sqrt(center * (1 - center) / (n + 4))
-    return np.clip([center - half_width, center + half_width], 0, 1)
 
 
 @lru_cache
@@ -43,7 +37,7 @@ def grades(chosen: str, size: int, seed: int) -> tuple[float, NDArray]:
 
 def draw_grades(chosen: str, size: int, seed: int) -> Figure:
     truth, n_right = grades(chosen, size, seed)
-    low, high = interval(n_right, size)
+    low, high = accuracy_interval(n_right, size)
     holds = (low <= truth) & (truth <= high)
     figure, axes = new_figure(f"{holds.sum()} of {N_STUDENTS} intervals hold the true accuracy, {truth:.0%}")
     fix_margins(figure, left=0.095, right=0.795)

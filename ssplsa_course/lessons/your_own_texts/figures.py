@@ -1,19 +1,25 @@
 """Figures of a student's own file, which may hold any names and any number of classes."""
 
 import textwrap
+from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from ssplsa_core.corpora import Corpus
 from ssplsa_core.labels import UNLABELED
-from ssplsa_core.metrics import confusion_matrix
 from ssplsa_core.plsa import PLSA
+from ssplsa_core.project.grading import Grade
+from ssplsa_core.project.labels import Labels
 from ssplsa_course.kit.plotting import (
+    BLACK,
     BLUE,
+    GREY,
+    RED,
     SERIES_COLORS,
+    SKY,
     TEST,
     TRAIN,
     as_typed,
@@ -48,9 +54,10 @@ def topics_figure(topics: PLSA, vocabulary: NDArray) -> Figure:
 
 
 @styled
-def labels_figure(corpus: Corpus, train: NDArray, test: NDArray) -> Figure:
+def labels_figure(labels: Labels) -> Figure:
     """The labels of each class in the two sets."""
-    parts = [corpus.labels[rows] for rows in (train, test)]
+    corpus = labels.corpus
+    parts = [corpus.labels[rows] for rows in (labels.train, labels.test)]
     in_train, in_test = (np.bincount(y[y != UNLABELED], minlength=len(corpus.class_names)) for y in parts)
     shown = np.argsort(-(in_train + in_test), kind="stable")[:MOST_ROWS]
     title = f"Labels so far: {in_train.sum():,} to learn from, {in_test.sum():,} to grade with"
@@ -74,21 +81,37 @@ def students_figure(grades: dict[str, NDArray]) -> Figure:
     return figure
 
 
-def grade_figure(truth: NDArray, guess: NDArray, class_names: NDArray, interval: NDArray) -> Figure:
+def grade_figure(grade: Grade) -> Figure:
     """The confusion matrix on the test set, under the accuracy and its interval."""
-    names = [_short(name, 16) for name in class_names[np.union1d(truth, guess)]]
-    n_right, (low, high) = np.count_nonzero(truth == guess), interval
-    title = f"{n_right:,} of {len(truth):,} right: the accuracy is probably between {low:.0%} and {high:.0%}"
-    return matrix_figure(title, confusion_matrix(truth, guess), names, names)
+    names = [_short(name, 16) for name in grade.confusion.index]
+    title = f"The accuracy is {grade.accuracy:.0%}, and probably between {grade.low:.0%} and {grade.high:.0%}"
+    return matrix_figure(title, grade.confusion.to_numpy(), names, names)
 
 
 @styled
-def confidence_figure(confidence: NDArray) -> Figure:
-    """How sure the model is of each document."""
-    title = f"{np.mean(confidence >= 0.95):.0%} of the predictions have a confidence of 95% or more"
-    figure, axes = new_figure(title, height=3.2)
-    axes.hist(confidence.clip(0, 1), np.linspace(0, 1, 21), color=BLUE, rwidth=0.92)
-    axes.set(xlabel="confidence: the largest P(y|x)", ylabel="documents", xlim=(0, 1))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+def errors_figure(title: str, errors: Mapping[str, pd.DataFrame]) -> Figure:
+    """A panel for each table, which has a row for each seed and a column for each way of estimating a share."""
+    figure, grid = new_figure(title, columns=len(errors), height=3.4, sharex=True, sharey=True, squeeze=False)
+    for axes, (name, table) in zip(grid.flat, errors.items(), strict=True):
+        axes.axvline(0, color=BLACK, linewidth=1)
+        for row, (method, color) in enumerate(zip(table, (RED, GREY, BLUE), strict=True)):
+            axes.plot(100 * table[method], np.full(len(table), row), "o", color=color, alpha=0.55, markersize=9)
+        axes.set_title(name)
+    axes.set_yticks(range(table.shape[1]), table.columns)
+    axes.set_ylim(table.shape[1] - 0.5, -0.5)
+    figure.supxlabel("estimated share minus true share, in points", size=14)
+    return figure
+
+
+@styled
+def shares_figure(shares: pd.DataFrame) -> Figure:
+    """The largest classes of `Project.shares`, each with its interval."""
+    shown = shares.head(MOST_ROWS)
+    figure, axes = new_figure("The share of each class, with its 95% interval", height=1.6 + 0.45 * len(shown))
+    axes.hlines(range(len(shown)), shown["low"], shown["high"], color=SKY, linewidth=7)
+    axes.plot(shown["share"], range(len(shown)), "o", color=BLACK, markersize=9, clip_on=False)
+    axes.set_yticks(range(len(shown)), [as_typed(_short(name)) for name in shown.index])
+    axes.set(xlabel="share of the texts", ylabel="class" if len(shown) == len(shares) else "the largest classes")
+    axes.set(xlim=(0, None), ylim=(len(shown) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return figure

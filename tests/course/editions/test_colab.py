@@ -127,7 +127,7 @@ def test_the_warning_and_drive_come_before_the_first_file_and_the_first_label():
     def place(text):
         return next(number for number, cell in enumerate(EDITION["12_your_own_texts"].cells) if text in cell.source)
 
-    steps = ["Colab wipes its disk", "work_on_drive()", "practice_file()", "download=False", "label_test_set(answers)"]
+    steps = ["Colab wipes its disk", "work_on_drive()", "practice_file()", "now=False", "label_test_set(project)"]
     assert list(map(place, steps)) == sorted(set(map(place, steps)))
 
 
@@ -137,7 +137,9 @@ def google(tmp_path, monkeypatch):
     (tmp_path / "content").mkdir()
     monkeypatch.chdir(tmp_path / "content")
     mount = Mock(side_effect=lambda folder: Path(folder, "MyDrive").mkdir(parents=True, exist_ok=True))
-    mock = SimpleNamespace(drive=SimpleNamespace(mount=mount), files=SimpleNamespace(download=Mock()))
+    mock = SimpleNamespace(
+        drive=SimpleNamespace(mount=mount, flush_and_unmount=Mock()), files=SimpleNamespace(download=Mock())
+    )
     monkeypatch.setitem(sys.modules, "google.colab", mock)
     monkeypatch.setattr(drive, "DRIVE", tmp_path / "content/drive")
     return mock
@@ -157,14 +159,23 @@ def test_on_drive_the_labels_are_there_next_time_and_nothing_is_downloaded(googl
     assert answers.path.resolve().parent == (drive.DRIVE / "MyDrive/few_labels").resolve()
     assert "are kept in" in capsys.readouterr().out
     google.files.download.assert_not_called()
+    assert (google.drive.flush_and_unmount.call_count, google.drive.mount.call_count) == (1, 2)
     monkeypatch.chdir(tmp_path)
     assert sitting().answered() == [0]
+
+
+def test_labels_that_drive_does_not_confirm_are_downloaded(google, capsys):
+    (answers := sitting()).save(0, "gardening")
+    google.drive.flush_and_unmount.side_effect = ValueError("timed out")
+    drive.keep_answers(answers)
+    assert "are kept in" not in capsys.readouterr().out
+    assert Path(google.files.download.call_args.args[0]).read_bytes() == answers.path.read_bytes()
 
 
 @pytest.mark.parametrize("use_drive", [True, False], ids=["Drive is refused", "Drive is not wanted"])
 def test_off_drive_it_warns_and_the_download_brings_the_labels_back(google, use_drive, tmp_path, monkeypatch, capsys):
     google.drive.mount.side_effect = ValueError("mount failed")
-    drive.keep_answers(answers := sitting(use_drive), download=False)
+    drive.keep_answers(answers := sitting(use_drive), now=False)
     assert "NOT on Drive" in capsys.readouterr().out and google.drive.mount.called == use_drive
     google.files.download.assert_not_called()
 

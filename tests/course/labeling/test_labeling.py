@@ -3,10 +3,11 @@ import itertools
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import ssplsa_core
-from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA, join_views, load_corpus
+from ssplsa_core import ActiveLearner, Corpus, MislabelingPLSA, Project, join_views, load_corpus
 from ssplsa_core.base import EMClassifier
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_core.corpora.vectors import load_vectors
@@ -192,3 +193,14 @@ def test_a_document_with_no_known_word_is_asked_last(tmp_path):
     corpus = Corpus.from_texts(["red wine", "late goal", "?!", "red red wine"], ["food", "sport", None, None])
     labeler = label_training_set(Answers(tmp_path / "texts.csv", corpus), MislabelingPLSA())
     assert [answer(labeler, "food"), answer(labeler, "food")] == [3, 2]
+
+
+def test_a_projects_examples_steer_its_first_questions_and_a_changed_file_stops_them(tmp_path):
+    pd.DataFrame({"text": SNIPPETS.texts}).to_csv(path := tmp_path / "texts.csv", index=False)
+    examples = {"food": "soup for dinner", "music": "the band played a song"}
+    project = Project(path, examples=examples)
+    labeler = label_training_set(project, batch_size=1)
+    assert list(labeler.class_buttons) == ["food", "music"] and labeler.row != label_training_set(Project(path)).row
+    path.write_text(path.read_text(encoding="utf-8") + "One more text\n", encoding="utf-8")
+    row = answer(labeler)
+    assert "data file has changed" in labeler.status.value and project.answers.answered() == [row]

@@ -105,3 +105,45 @@ def test_markup_stays_text_and_nothing_labeled_is_no_error(tmp_path):
     widget.refresh.click()
     text, line = widget.page.children[0].children
     assert "&lt;b&gt;red" in text.value and line.children[2].value == "&lt;i&gt;: &lt;u&gt;"
+
+
+def test_the_search_finds_test_answers_and_those_given_since_it_opened(team):
+    a, _ = team
+    a.draw_test_set(10)
+    widget, (train, test) = review_labels(a), a.split()
+    a.save(train[0], "gardening"), a.save(test[0], "gardening")
+    widget.search.value = "garden"
+    assert set(widget.choices) == {train[0], test[0]}
+
+
+def test_answers_to_edited_texts_are_listed(team, tmp_path):
+    team[0].save(0, "food")
+    widget = review_labels(Answers(tmp_path / "texts.csv", BLANK.take(np.arange(1, 9))))
+    widget.view.value = review.ORPHANS
+    ((text, note),) = [entry.children for entry in widget.page.children]
+    assert SNIPPETS.texts[0][:20] in text.value and note.value.startswith("A: food")
+
+
+def test_a_teammates_settlement_is_shown_before_it_can_be_overruled(team):
+    a, b = team
+    a.save(5, "food"), b.save(5, "music")
+    widget = review_labels(a)
+    b.settle(5, "music")
+    change(widget, 5, "food")
+    assert "B has just settled this as “music”" in widget.status.value and label_of(a, 5) == "music"
+    assert widget.choices[5][1].description == "Overrule"
+    change(widget, 5, "food")
+    assert label_of(a, 5) == "food"
+
+
+def test_undo_after_a_change_in_the_review_does_not_claim_to_have_worked(team, monkeypatch):
+    monkeypatch.setattr("ssplsa_course.labeling.widget.GLANCE", 0)
+    a, _ = team
+    a.draw_test_set(10), a.save(0, "food"), a.save(1, "music")
+    labeler = label_test_set(a)
+    row = labeler.row
+    labeler.class_buttons["food"].click()
+    (widget := review_labels(a)).search.value = SNIPPETS.texts[row]
+    change(widget, row, "music")
+    labeler.undo.click()
+    assert "Not taken back" in labeler.status.value and label_of(a, row) == "music"

@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,13 +8,13 @@ import pandas as pd
 import pytest
 from catalog import cells
 
-from ssplsa_core import Corpus, load_corpus
-from ssplsa_core.corpora.answers import text_key
+from ssplsa_core import load_corpus
 from ssplsa_core.corpora.vectors import encode_texts, load_descriptions
+from ssplsa_core.project.grading import accuracy_interval as interval
 from ssplsa_course.kit import plotting
 from ssplsa_course.kit.figure_data import series
-from ssplsa_course.lessons.your_own_texts.explorers import grades, grading_explorer, interval
-from ssplsa_course.lessons.your_own_texts.figures import labels_figure
+from ssplsa_course.lessons.your_own_texts.explorers import grades, grading_explorer
+from ssplsa_course.lessons.your_own_texts.figures import shares_figure
 from ssplsa_course.lessons.your_own_texts.practice import Advice, practice_file
 
 
@@ -38,8 +39,7 @@ def test_the_practice_file_is_never_overwritten(tmp_path, monkeypatch):
 
 
 def test_a_class_is_drawn_as_typed():
-    corpus = Corpus.from_texts(["red wine"], [r"$\nonsense$"])
-    figure = labels_figure(corpus, np.array([0]), np.array([], dtype=int))
+    figure = shares_figure(pd.DataFrame({"share": 1, "low": 0.9, "high": 1}, index=[r"$\nonsense$"]))
     assert plotting.to_png(figure) and figure.axes[0].get_yticklabels()[0].get_text() == r"\$\nonsense\$"
 
 
@@ -48,12 +48,14 @@ def run_lesson(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(plotting, "display", lambda *_, **__: None)
 
-    def run(path, settings=""):
+    def run(path, **settings):
         namespace = {}
         for cell in cells("12_your_own_texts", "code"):
-            if "random_grade" not in cell.source:  # the slow experiment on Reuters, which never meets the file
+            if not re.search(r"\b(random_grade|errors|mean_errors)\b", cell.source):  # these never meet the file
                 source = cell.source.replace("PATH = practice_file()", f"PATH = {path}")
-                exec(source.replace("SEED = 0", f"SEED = 0\n{settings}"), namespace)
+                for name, value in settings.items():
+                    source = re.sub(rf"^( +{name}=).*", rf"\g<1>{value!r},", source, flags=re.MULTILINE)
+                exec(source, namespace)
         return SimpleNamespace(**namespace)
 
     return run
@@ -62,19 +64,10 @@ def run_lesson(tmp_path, monkeypatch):
 def test_what_the_lesson_says_of_the_practice_file(run_lesson):
     """Asserted here, since those cells must also run on any other file."""
     lesson = run_lesson("practice_file()")
-    assert len(lesson.test) - len(lesson.graded) == 4
-    assert 0.5 < np.mean(lesson.truth == lesson.guess) < 1
-    assert len(lesson.final.model.aspect_given_doc_) == 240 and np.sum(lesson.y_hidden != -1) == 24
+    labels = lesson.project.labels()
+    assert (len(labels.test), lesson.grade.n_tested, len(labels.labeled(labels.train))) == (100, 96, 50)
+    assert lesson.grade.majority < lesson.grade.accuracy < 1
     assert np.allclose(lesson.interval(32, 40), interval(32, 40))
-
-
-@pytest.mark.parametrize(("n_strays", "heading"), [(0, "confidence (calibrated)"), (1, "confidence (not calibrated)")])
-def test_the_export_is_calibrated_only_if_the_model_learned_every_test_class(n_strays, heading, run_lesson):
-    table = pd.read_csv(practice_file())
-    table.loc[table["text"].map(text_key).sort_values().index[:n_strays], "label"] = "other"
-    table.to_csv("mine.csv", index=False)
-    run_lesson('"mine.csv"')
-    assert pd.read_excel("mine_predictions.xlsx", engine="openpyxl").columns[-1] == heading
 
 
 def test_a_file_in_another_encoding_gets_advice_and_then_reads(run_lesson):
@@ -82,7 +75,7 @@ def test_a_file_in_another_encoding_gets_advice_and_then_reads(run_lesson):
     with pytest.raises(Advice) as caught:
         run_lesson('"mine.csv"')
     assert "cp1250" in caught.value._render_traceback_()[0]
-    assert run_lesson('"mine.csv"', 'ENCODING = "cp1250"').corpus.texts[0] == "őszi idő jön"
+    assert run_lesson('"mine.csv"', encoding="cp1250").corpus.texts[0] == "őszi idő jön"
 
 
 @pytest.mark.slow
@@ -92,7 +85,7 @@ def test_with_an_encoder_descriptions_give_an_export_before_any_label(encoder, r
     monkeypatch.setitem(encode_texts.__kwdefaults__, "cache", tmp_path / "cache")
     snippets = load_corpus("snippets")
     pd.DataFrame({"text": snippets.texts}).to_csv("mine.csv", index=False)
-    run_lesson('"mine.csv"', f"ENCODER, CLASSES = {encoder!r}, {load_descriptions('snippets')!r}")
+    run_lesson('"mine.csv"', encoder=encoder, examples=load_descriptions("snippets"))
     export = pd.read_excel("mine_predictions.xlsx", engine="openpyxl")
     assert np.mean(export["predicted class"] == snippets.class_names[snippets.labels]) > 0.8
     assert export.columns[-1] == "confidence (not calibrated)"
@@ -112,13 +105,12 @@ def rows(n, words, label):
 
 HUNGARIAN, GREEK = "árvíz tűrő tükör fúró gép őszi idő", "καλός καιρός σήμερα θάλασσα ήλιος βροχή"
 FILES = {
-    "no labels": (lambda: rows(20, HUNGARIAN, lambda row: ""), "No export yet"),
-    "one class": (lambda: rows(20, GREEK, lambda row: "ναι" if row % 2 else ""), "No grade yet"),
-    "one row": (lambda: rows(1, GREEK, lambda row: "ναι"), "No grade yet"),
-    "lone examples": (lambda: rows(20, GREEK, lambda row: {0: "a", 1: "b"}.get(row, "")), "No cross-validation yet"),
+    "no labels": (lambda: rows(20, HUNGARIAN, lambda row: ""), "No model yet"),
+    "one class": (lambda: rows(20, GREEK, lambda row: "ναι" if row % 2 else ""), "No model yet"),
+    "one row": (lambda: rows(1, GREEK, lambda row: "ναι"), "No result yet"),
+    "lone examples": (lambda: rows(20, GREEK, lambda row: {0: "a", 1: "b"}.get(row, "")), "Wrote 20"),
     "all labeled": (lambda: rows(20, HUNGARIAN, lambda row: ["-1", r"$\x$", "<b>"][row % 3]), "Wrote 20"),
-    "copies and blanks": (lambda: [("red wine", "a"), ("", "b"), ("red wine", "b")] * 5, "No export yet"),
-    "a class a row": (lambda: rows(800, GREEK, lambda row: f"id{row}" if row % 50 else ""), "Check the label column"),
+    "copies and blanks": (lambda: [("red wine", "a"), ("", "b"), ("red wine", "b")] * 5, "No model yet"),
 }
 LARGE = pytest.param(
     lambda: rows(100_000, GREEK, lambda row: "ab"[row % 2] * (row % 99 < 2)),
@@ -138,3 +130,10 @@ def test_every_cell_runs_on_a_students_own_file(make_rows, message, tmp_path, ru
     run_lesson('"mine.csv"')
     assert message in capsys.readouterr().out
     assert all(path.name.startswith(("mine", ".mine")) for path in tmp_path.iterdir())
+
+
+def test_a_column_of_ids_for_labels_gets_advice(run_lesson):
+    table = rows(800, GREEK, lambda row: f"id{row}" if row % 50 else "")
+    pd.DataFrame(table, columns=["text", "label"]).to_csv("mine.csv", index=False)
+    with pytest.raises((Advice, ValueError), match="Check the label column"):
+        run_lesson('"mine.csv"')
