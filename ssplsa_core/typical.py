@@ -21,7 +21,7 @@ def typical_rows(points: NDArray, labeled: NDArray[np.bool_], n: int, random_sta
     >>> typical_rows(points, np.zeros(8, bool), 2, random_state=0).tolist()
     [5, 1]
     """
-    n_clusters = min(np.count_nonzero(labeled) + n, len(points), MOST_CLUSTERS)
+    n_clusters = min(int(np.count_nonzero(labeled)) + n, len(points), MOST_CLUSTERS)
     # One thread, or the rounding would depend on the cores. Copies can leave a cluster empty, which does no harm.
     with thread_pools().limit(limits=1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         clusters = KMeans(n_clusters, random_state=random_state).fit(points)
