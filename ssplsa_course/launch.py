@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+SCRIPT = Path(__file__).parent / "static/lab.js"
 FIRST_LESSON = "00_start_here.ipynb"
-SECONDS_TO_FINISH_SAVING = 5
 HOW_TO_STOP = """
 Your work is saved every few seconds. To stop, choose File > Shut Down, or press Ctrl+C twice here.
 To come back, type the same command again. In your lesson, click the cell where you stopped,
@@ -17,7 +17,6 @@ and choose Run > Run All Above Selected Cell.
 
 # Defaults, so whatever the user chose in JupyterLab's settings still wins.
 SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosave": True, "autosaveInterval": 2},
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/notebook-extension:tracker": {
         "showEditorForReadOnlyMarkdown": False,  # the quizzes
@@ -26,35 +25,15 @@ SETTINGS = {
     "@jupyterlab/apputils-extension:kernels-settings": {"commsOverSubshells": "disabled"},  # so a refit can be stopped
 }
 
-# Run All jumps to the last cell, and no setting prevents it, so this tiny JupyterLab extension does.
-STAY_PUT = """
-(() => {
-  function activate({ commands, shell }) {
-    const execute = commands.execute.bind(commands);
-    commands.execute = (id, args) => {
-      const notebook = shell.currentWidget?.content;
-      if (id !== "notebook:run-all-cells" || !notebook?.scrollToItem) return execute(id, args);
-      const selected = notebook.activeCellIndex;
-      notebook.scrollToItem = async () => {};
-      const running = execute(id, args);
-      notebook.activeCellIndex = selected;
-      delete notebook.scrollToItem;
-      return running;
-    };
-  }
-  const plugin = { id: "ssplsa:stay-put", autoStart: true, activate };
-  (window._JUPYTERLAB ??= {}).ssplsa = { init() {}, get: async () => () => plugin };
-})();
-"""
 EXTENSION = {
     "name": "ssplsa",
     "version": "1.0.0",
-    "jupyterlab": {"extension": True, "_build": {"load": "static/stay-put.js", "extension": "./extension"}},
+    "jupyterlab": {"extension": True, "_build": {"load": "static/lab.js", "extension": "./extension"}},
 }
 FILES = {
     "labconfig/default_setting_overrides.json": json.dumps(SETTINGS),
     "labextensions/ssplsa/package.json": json.dumps(EXTENSION),
-    "labextensions/ssplsa/static/stay-put.js": STAY_PUT,
+    "labextensions/ssplsa/static/lab.js": SCRIPT.read_text(encoding="utf-8"),
 }
 
 
@@ -88,6 +67,9 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
     """Serve `folder` until the user stops it. `options` come from `split_options`."""
     from jupyterlab.labapp import LabApp
 
+    from ssplsa_course.saving import SavingServer, finish_writing
+
+    LabApp.serverapp_class = SavingServer
     # On the command line, these outrank the user's configuration files, which may name other folders.
     ours = {
         "--ServerApp.ip": "127.0.0.1",
@@ -105,19 +87,9 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
         server = LabApp.initialize_server([*arguments, *options])
         server.io_loop.add_callback(print, f"JupyterLab is running at {server.public_url}\n{HOW_TO_STOP}", flush=True)
         server.start()
-        # Jupyter stops even in the middle of an autosave, whose file is then empty and whose thread never ends.
-        # The runner goes on with it, and then cancels what is left, which puts the previous save back.
+        # The runner goes on with a write that is under way. Then it cancels the rest, which puts the last save back.
         with asyncio.Runner(loop_factory=lambda: server.io_loop.asyncio_loop) as runner:
-            runner.run(_finish_saving())
-
-
-async def _finish_saving() -> None:
-    from anyio import move_on_after, to_thread
-
-    with move_on_after(SECONDS_TO_FINISH_SAVING):
-        await asyncio.sleep(0.1)  # for a save that has yet to reach its thread
-        while to_thread.current_default_thread_limiter().borrowed_tokens:
-            await asyncio.sleep(0.1)
+            runner.run(finish_writing())
 
 
 def _add_to_jupyters_search_paths(layer: Path) -> None:

@@ -32,9 +32,9 @@ import time
 import nbformat
 from jupyter_server.serverapp import ServerApp
 
-import ssplsa_course.launch
+import ssplsa_course.saving
 
-ssplsa_course.launch.SECONDS_TO_FINISH_SAVING = {patience}
+ssplsa_course.saving.SECONDS_TO_FINISH_WRITING = {patience}
 
 def write_slowly(*arguments, write=nbformat.write, **options):
     ServerApp.instance().stop()
