@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ssplsa_course.copies import copy_lessons
-from ssplsa_course.editions.setup_cell import setup_cell, wheel_to_hand_out
+from ssplsa_course.editions.setup_cell import check_source, wheel_to_hand_out
 from ssplsa_course.launch import open_lab, split_options
 
-SOURCE_HELP = "where Colab gets the course: your git URL, or a wheel's URL or path"
+SOURCE_HELP = "where Colab gets the course: the git URL of your hand-out, or a wheel's URL or path"
 
 
 def declare_lab(parser: ArgumentParser) -> None:
@@ -43,6 +43,18 @@ def run_lab(chosen: Namespace, parser: ArgumentParser) -> None:
         open_lab(folder, options)
 
 
+def declare_handout(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=_path, metavar="FOLDER", help="a new folder, or an earlier hand-out's")
+    parser.add_argument("--install-from", metavar="SOURCE", help=f"{SOURCE_HELP} (default: a wheel in FOLDER/colab)")
+    parser.set_defaults(run=run_handout)
+
+
+def run_handout(chosen: Namespace, parser: ArgumentParser) -> None:
+    from ssplsa_course.editions.handout import write_handout
+
+    print(write_handout(chosen.folder, chosen.install_from))
+
+
 def declare_colab(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=_path, metavar="FOLDER")
     parser.add_argument("--install-from", required=True, metavar="SOURCE", help=SOURCE_HELP)
@@ -52,7 +64,7 @@ def declare_colab(parser: ArgumentParser) -> None:
 def run_colab(chosen: Namespace, parser: ArgumentParser) -> None:
     from ssplsa_course.editions.colab import for_colab
 
-    setup_cell(chosen.install_from)  # refuses a bad source before the folder is made
+    check_source(chosen.install_from)
     print(copy_lessons(chosen.folder, partial(for_colab, install_from=chosen.install_from)))
     if wheel := wheel_to_hand_out(chosen.install_from):
         if wheel.resolve().parent != chosen.folder:
@@ -61,27 +73,35 @@ def run_colab(chosen: Namespace, parser: ArgumentParser) -> None:
 
 
 def declare_homework(parser: ArgumentParser) -> None:
-    parser.epilog = "Run it in the course folder, your copy of the repository's notebooks/homework."
+    parser.epilog = "The first release makes the course folder, homework/. Run every step in it, or where you made it."
     steps = parser.add_subparsers(dest="step", required=True)
     release = steps.add_parser("release", help="write the students' copy of a problem set")
-    mark = steps.add_parser("mark", help="collect, grade, and write the feedback and the marks; runs students' code")
+    mark = steps.add_parser("mark", help="collect, grade, and write the marks and the feedback for your platform")
     for step in (release, mark):
         step.add_argument("name", metavar="SET", help="such as hw1")
     release.add_argument("--seed", type=int, required=True, help="decides the numeric answers; take a new one a year")
     release.add_argument("--install-from", metavar="SOURCE", help=SOURCE_HELP)
     release.add_argument("--again", action="store_true", help="replace an earlier release of this set")
     mark.add_argument("handed_in", nargs="?", type=_path, metavar="FOLDER_OR_ZIP", help="a file or folder a student")
+    mark.add_argument("--roster", type=_path, metavar="FILE", help="Moodle's worksheet, Canvas's gradebook, or a list")
+    mark.add_argument("--no-sandbox", action="store_true", help="run students' code with all your rights")
     parser.set_defaults(run=run_homework)
 
 
 def run_homework(chosen: Namespace, parser: ArgumentParser) -> None:
     _need_extra("homework", "nbgrader")
-    from ssplsa_course.homework.marking import mark, release
+    from ssplsa_course.homework.course import enter_course_folder
+    from ssplsa_course.homework.marking import mark
+    from ssplsa_course.homework.releasing import release
 
     if chosen.step == "release":
-        print(release(chosen.name, chosen.seed, chosen.install_from, chosen.again))
+        wheel = wheel_to_hand_out(chosen.install_from) if chosen.install_from else None
+        install_from = str(wheel.resolve()) if wheel else chosen.install_from
+        enter_course_folder(may_create=True)
+        print(release(chosen.name, chosen.seed, install_from, chosen.again))
     else:
-        print(mark(chosen.name, chosen.handed_in))
+        enter_course_folder(may_create=False)
+        print(mark(chosen.name, chosen.handed_in, chosen.roster, sandbox=not chosen.no_sandbox))
 
 
 def declare_quizzes(parser: ArgumentParser) -> None:
@@ -127,6 +147,7 @@ def _need_extra(extra: str, *modules: str) -> None:
 
 COMMANDS = {
     "lab": (declare_lab, "Copy the lessons to your own folder, or update them there, and open them in JupyterLab."),
+    "handout": (declare_handout, "Write all that students need, with no solutions, as a folder to zip or publish."),
     "colab": (declare_colab, "Write the students' notebooks for Google Colab, each with a set-up cell."),
     "homework": (declare_homework, "Release a problem set, or mark what came back."),
     "quizzes": (declare_quizzes, "Write the lessons' quizzes as a question bank for Moodle."),

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,6 +11,7 @@ from nbformat import NotebookNode
 
 from ssplsa_course.editions import sources
 from ssplsa_course.editions.student import for_students
+from ssplsa_course.files import write_whole
 
 MARKER = "ssplsa_cells"  # in a copy's metadata: the fingerprint that it had when it was handed out
 OFFERED = ".newer_lessons"  # lists what was put beside edited copies, so that one which is thrown away stays away
@@ -112,10 +112,5 @@ def _fingerprints(path: Path) -> tuple[str, str | None] | None:
 
 
 def _write(notebook: NotebookNode, path: Path) -> None:
-    # Under another name first: half a notebook would later pass for the student's own.
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        partial.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    # Half a notebook would later pass for the student's own.
+    write_whole(path, (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode())

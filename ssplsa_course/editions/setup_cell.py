@@ -10,6 +10,8 @@ from urllib.parse import urlsplit
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from ssplsa_course.repository import refuse_solutions
+
 # What the lessons import and Colab may lack. The course's other dependencies are Colab's own, or are JupyterLab.
 MAY_BE_MISSING = ("python-calamine", "webencodings")
 
@@ -46,6 +48,12 @@ def setup_cell(install_from: str) -> NotebookNode:
     needed = {"ssplsa_course": requirement} | {name.replace("-", "_"): declared[name] for name in MAY_BE_MISSING}
     find_wheel = "" if "://" in requirement else FIND_WHEEL
     return new_code_cell(CODE.format(needed=json.dumps(needed, indent=4, ensure_ascii=False), find_wheel=find_wheel))
+
+
+def check_source(install_from: str) -> None:
+    """Refuse a source that Colab cannot install, or that would give students the homework's solutions."""
+    if (requirement := _requirement(install_from.strip())).startswith("git+"):
+        refuse_solutions(requirement.removeprefix("git+"))
 
 
 def wheel_to_hand_out(install_from: str) -> Path | None:

@@ -1,134 +1,140 @@
-"""From what a learning platform hands over, to nbgrader's `submitted/STUDENT/SET/SET.ipynb`."""
+"""From a download to nbgrader's `submitted/STUDENT/SET/SET.ipynb`. No copy that was filed there is ever lost."""
 
 import hashlib
 import json
-import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from functools import partial
-from pathlib import Path, PurePosixPath
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import NamedTuple
-from zipfile import ZipFile, is_zipfile
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 
+from ssplsa_core.corpora.wording import some
+from ssplsa_course.files import write_whole
+from ssplsa_course.homework.downloads import Owner, Upload, by_owner
 from ssplsa_course.homework.restoring import recognized, restored
 
 MOST_MEGABYTES = 20
-# How Moodle and Canvas begin an upload's name: the student's name, and a number that tells namesakes apart.
-PLATFORMS = re.compile(r"(.+?_\d+)_assignsubmission_|([^\W\d_]+)(?:_LATE)?(_\d+)_\d+_")
+ANOTHER_SET = "is a notebook, but not this set"
 
 
-class Upload(NamedTuple):
-    path: PurePosixPath
-    size: int
-    read: Callable[[], bytes]
+@dataclass
+class Receipt:
+    """What is known of a student's upload. It is kept as `submitted/STUDENT/SET.json`."""
+
+    digest: str = ""  # of the copy that is filed, as it came
+    notes: list[str] = field(default_factory=list)
+    earlier: list[str] = field(default_factory=list)  # the digests of the copies that it replaced
+    name: str = ""
+    platform: str = ""
+    number: str = ""
+    file: str = ""  # its path in the download
 
 
-def collect(handed_in: Path, name: str, released: NotebookNode) -> int:
-    """File each student's notebook, from a folder or a zip with one file or folder a student. Returns their number."""
+class _Choice(NamedTuple):
+    """A student's fullest copy, as JSON, or b"" if none can be marked."""
+
+    text: bytes
+    upload: Upload
+    notes: list[str]
+    is_another_set: bool
+
+
+def collect(download: Path, name: str, released: NotebookNode) -> None:
+    """File each student's notebook. Everything is read first, so that a wrong download changes nothing."""
     with ExitStack() as stack:
-        by_student = _by_student(list(_uploads(handed_in, stack)), name)
-        if not by_student:
-            raise ValueError(f"{handed_in} holds no files.")
-        for student, uploads in by_student.items():
-            _file(uploads, Path("submitted", student, name), released)
-    return len(by_student)
+        choices = {owner: _choose(own, name, released) for owner, own in by_owner(download, name, stack).items()}
+    n_others = sum(choice.is_another_set for choice in choices.values())
+    if n_others > sum(bool(choice.text) for choice in choices.values()):
+        raise ValueError(f"Most notebooks in {download} are not {name}. Is it another week's? Nothing was collected.")
+    known = {student: receipt_of(student, name) for student in students_of(name)}
+    for owner, choice in choices.items():
+        _file(choice, owner, _student(owner, known), name)
 
 
-def notes_on(folder: Path) -> list[str]:
-    """What was odd about the upload that was filed in `folder`."""
-    return _receipt(folder).get("notes", [])
+def students_of(name: str) -> list[str]:
+    return sorted(folder.parent.name for folder in Path("submitted").glob(f"*/{name}"))
 
 
-def _uploads(handed_in: Path, stack: ExitStack) -> Iterator[Upload]:
-    if not handed_in.exists():
-        raise ValueError(f"{handed_in} does not exist.")
-    if handed_in.is_dir():
-        for file in sorted(filter(Path.is_file, handed_in.rglob("*"))):
-            yield Upload(PurePosixPath(file.relative_to(handed_in).as_posix()), file.stat().st_size, file.read_bytes)
-    elif is_zipfile(handed_in):
-        archive = stack.enter_context(ZipFile(handed_in))
-        for entry in archive.infolist():
-            if not entry.is_dir():
-                yield Upload(PurePosixPath(entry.filename.lstrip("/")), entry.file_size, partial(archive.read, entry))
-    else:
-        raise ValueError(f"{handed_in} is neither a folder nor a zip file. Put even a single notebook in a folder.")
+def receipt_of(student: str, name: str) -> Receipt:
+    """An empty one, if it is missing or damaged. Giving the download again renews it."""
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return Receipt(**json.loads(Path("submitted", student, f"{name}.json").read_bytes()))
+    return Receipt()
 
 
-def _by_student(uploads: list[Upload], name: str) -> dict[str, list[Upload]]:
-    litter = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini")
-    uploads = [upload for upload in uploads if not any(map(litter.fullmatch, upload.path.parts))]
-    if _share_a_folder_that_is_no_student(uploads, name):
-        return _by_student([upload._replace(path=PurePosixPath(*upload.path.parts[1:])) for upload in uploads], name)
-
-    owners: dict[str, list[Upload]] = defaultdict(list)
-    for upload in uploads:
-        first = upload.path.parts[0] if len(upload.path.parts) > 1 else upload.path.stem.removesuffix(".ipynb")
-        owners["".join(found.groups("")) if (found := PLATFORMS.match(first)) else first].append(upload)
-    students: dict[str, list[Upload]] = {}
-    taken: dict[str, str] = {}
-    for owner, own in owners.items():
-        student = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", owner)).strip("_.")[:80] or "unnamed"
-        if (other := taken.setdefault(student.casefold(), owner)) != owner:
-            raise ValueError(f"{other!r} and {owner!r} would be one student. Rename one, or put both in one folder.")
-        students[student] = own
-    return students
+def _student(owner: Owner, known: dict[str, Receipt]) -> str:
+    """The folder that an earlier download gave this owner, even under another spelling, or else a new one."""
+    for student, receipt in known.items():
+        is_same_number = owner.number and (owner.platform, owner.number) == (receipt.platform, receipt.number)
+        if is_same_number or student.casefold() == owner.folder_name.casefold():
+            return student
+    return owner.folder_name
 
 
-def _share_a_folder_that_is_no_student(uploads: list[Upload], name: str) -> bool:
-    """Zipping a folder puts one around the class. It differs from a lone student's in that it holds their names."""
-    tops = {upload.path.parts[0] for upload in uploads}
-    if len(tops) != 1 or PLATFORMS.match(tops.pop()) or any(len(upload.path.parts) == 1 for upload in uploads):
-        return False
-    inside = {upload.path.parts[1] for upload in uploads if upload.path.suffix.lower() == ".ipynb"}
-    nameless = re.compile(rf"(Copy.of.)?{re.escape(name)}(-Copy\d+| ?\(\d+\))*(\.ipynb)*", flags=re.IGNORECASE)
-    return not all(map(nameless.fullmatch, inside))
-
-
-def _file(uploads: list[Upload], folder: Path, released: NotebookNode) -> None:
-    copies, notes = [], []
+def _choose(uploads: list[Upload], name: str, released: NotebookNode) -> _Choice:
+    copies, problems = [], {}
     for upload in uploads:
         try:
             copies.append((upload, _read(upload, released)))
         except ValueError as error:
-            notes.append(f"{upload.path.name} {error}")
-    text = ""
-    if copies:
-        upload, copy = max(copies, key=lambda pair: _answers_in(pair[1], released))
-        text = json.dumps(copy, indent=1)
-        if len(copies) > 1:
-            notes.append(f"{len(copies)} copies were handed in; {upload.path.name} has the most answers and was taken")
-        names_the_student = len(upload.path.parts) == 1 and not PLATFORMS.match(upload.path.name)
-        if upload.path.suffix != ".ipynb" or not (names_the_student or folder.name in upload.path.stem):
-            notes.append(f"renamed to {upload.path.name}")
-        if missing := len(released.cells) - len(recognized(copy, released)):
-            notes.append(f"{missing} of the given cells were missing, and were put back")
+            problems[upload] = str(error)
+    notebooks_first = sorted(problems, key=lambda upload: not upload.seems_a_notebook)
+    notes = [some([f"{upload.path.name} {problems[upload]}" for upload in notebooks_first])] if problems else []
+    if not copies:
+        return _Choice(b"", notebooks_first[0], notes, ANOTHER_SET in problems.values())
 
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    folder.mkdir(parents=True, exist_ok=True)
-    if text and digest != _receipt(folder).get("digest"):  # the same upload again must not undo the marker's repair
-        (folder / f"{folder.name}.ipynb").write_text(text, encoding="utf-8")
-    elif not text and (folder / f"{folder.name}.ipynb").exists():
-        digest, notes = _receipt(folder).get("digest", ""), [*notes, "the copy filed earlier was kept"]
-    folder.with_suffix(".json").write_text(json.dumps({"digest": digest, "notes": notes}), encoding="utf-8")
+    upload, copy = max(copies, key=lambda pair: _answers_in(pair[1], released))
+    if len(copies) > 1:
+        notes.append(f"{len(copies)} copies were handed in; {upload.path.name} has the most answers and was taken")
+    if upload.path.suffix != ".ipynb" or (len(upload.path.parts) > 1 and name not in upload.path.stem):
+        notes.append(f"renamed to {upload.path.name}")
+    if missing := len(released.cells) - len(recognized(copy, released)):
+        notes.append(f"{missing} of the given cells were missing, and were put back")
+    return _Choice(json.dumps(copy, indent=1).encode(), upload, notes, False)
 
 
-def _receipt(folder: Path) -> dict:
-    file = folder.with_suffix(".json")
-    return json.loads(file.read_bytes()) if file.exists() else {}
+def _file(choice: _Choice, owner: Owner, student: str, name: str) -> None:
+    notebook = Path("submitted", student, name, f"{name}.ipynb")
+    receipt, digest = receipt_of(student, name), _digest(choice.text)
+    notebook.parent.mkdir(parents=True, exist_ok=True)
+    # A late copy that came by email must not take the platform's name for the file away.
+    file = str(choice.upload.path) if owner.platform or not receipt.platform else receipt.file
+    if notebook.exists() and not choice.text:
+        receipt.notes = [*choice.notes, "the copy filed earlier was kept"]
+    elif notebook.exists() and digest in receipt.earlier:
+        receipt.notes = list(dict.fromkeys([*receipt.notes, "an older copy came again, and the later one was kept"]))
+    elif notebook.exists() and digest == receipt.digest:  # the marker may have repaired it since
+        receipt.file = file
+    else:
+        receipt.notes, receipt.file = list(choice.notes), file
+        if notebook.exists() and (replaced := notebook.read_bytes()) != choice.text:
+            kept = Path("replaced", student, f"{name}_{_digest(replaced)[:8]}.ipynb")
+            write_whole(kept, replaced)
+            receipt.notes.append(f"this copy replaced another, which is kept as {kept.as_posix()}")
+            receipt.earlier.append(receipt.digest or _digest(replaced))
+        if choice.text:
+            write_whole(notebook, choice.text)
+        receipt.digest = digest
+    if owner.platform or not receipt.platform:
+        receipt.name, receipt.platform, receipt.number = owner
+    receipt.file = receipt.file or file
+    write_whole(Path("submitted", student, f"{name}.json"), json.dumps(asdict(receipt)).encode())
+
+
+def _digest(text: bytes) -> str:
+    return hashlib.sha256(text).hexdigest()
 
 
 def _read(upload: Upload, released: NotebookNode) -> NotebookNode:
     """Whatever the file is called, since browsers and students rename them."""
     if upload.size > MOST_MEGABYTES * 10**6:
         raise ValueError(f"is over {MOST_MEGABYTES} MB")
+    content = upload.read()
     try:
-        copy = to_notebook_json(json.loads(upload.read()))
+        copy = to_notebook_json(json.loads(content))
         copy.update(nbformat=4, nbformat_minor=int(copy.nbformat_minor))  # as just read, and as nbgrader must read it
         nbformat.validate(restored(copy, released))
     except Exception:  # JSON of any shape may come
@@ -138,7 +144,7 @@ def _read(upload: Upload, released: NotebookNode) -> NotebookNode:
     answer_ids = {cell.id for cell in released.cells if cell.metadata.nbgrader.solution}
     found_ids = answer_ids.intersection(recognized(copy, released).values())
     if 2 * len(texts.intersection(questions)) < len(questions) and 2 * len(found_ids) < len(answer_ids):
-        raise ValueError("is a notebook, but not this set")
+        raise ValueError(ANOTHER_SET)
     return copy
 
 

@@ -1,31 +1,38 @@
 """The course's additions to nbgrader's steps: before a release, before and during a run, and before feedback."""
 
 import json
-import os
 import re
+from itertools import takewhile
 from pathlib import Path
-from subprocess import DEVNULL
-from time import monotonic
 from typing import Any
 
 import nbformat
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, Execute, NbGraderPreprocessor
+from traitlets import Bool, Float
 from traitlets.config import Config
 
+from ssplsa_course.homework.as_text import markdown_as_html, plain_output
 from ssplsa_course.homework.restoring import restored
+from ssplsa_course.homework.sandbox import run_cells
 
 Resources = dict[str, Any]
 SLOW_CELLS = 10  # a whole notebook may take as long as this many cells that reach the time limit
+ATTEMPTS = 2
+ENDINGS = {
+    "DeadKernelError": "Python crashed, or was told to exit.",
+    "CellTimeoutError": "The notebook as a whole ran out of time.",
+    "MemoryError": "The notebook ran out of memory.",
+    "NotRun": "The run ended at an earlier cell.",
+}
 INSTRUCTIONS = """\
 **How to answer.** Run the cells in order. Replace each `raise NotImplementedError()` by your code, and each \
 YOUR ANSWER HERE by your text. You may add cells. Changes to the cells that you were given are undone in marking.
 
-**How it is marked.** Your notebook is run afresh from top to bottom, with no files of yours, and a cell is stopped \
-after {seconds} seconds. A cell that holds only a comment stands for a hidden test of what the comment says. \
+**How it is marked.** Your notebook is run afresh from top to bottom, with no files of yours and no network. A cell is \
+stopped after {seconds} seconds. A cell that holds only a comment stands for a hidden test of what it says. \
 A person marks the written answers.
 
 **Before you hand in,** restart the kernel (in Colab, the session) and run every cell. \
@@ -37,9 +44,9 @@ def configure(config: Config) -> None:
     config.GenerateAssignment.preprocessors.prepend([Handout])
     config.Autograde.sanitize_preprocessors.prepend([Restore])
     usual = Autograde.autograde_preprocessors.default()
-    config.Autograde.autograde_preprocessors = [LimitedExecute if step is Execute else step for step in usual]
+    config.Autograde.autograde_preprocessors = [Sandboxed if step is Execute else step for step in usual]
     config.GenerateFeedback.preprocessors.prepend([Conceal])
-    config.GenerateFeedback.preprocessors.append(SpaceTables)
+    config.HTMLExporter.preprocessors = [AsText]
     config.ClearMarkScheme.enforce_metadata = False  # a scheme ends its question, where the marker sees it
     config.IgnorePattern.update(enabled=True, pattern="(?s).")  # or a mere warning fails a test
 
@@ -82,34 +89,52 @@ class Restore(NbGraderPreprocessor):
         return restored(notebook, released), resources
 
 
-class LimitedExecute(Execute):
-    """A crash, or code that cannot be stopped, fails the cells from there on and leaves the rest to be marked."""
+class Sandboxed(NbGraderPreprocessor):
+    """Run the code in the sandbox. A crash or a limit fails the cells from there on, and the rest is marked."""
+
+    sandbox = Bool(True).tag(config=True)
+    gigabytes = Float(2, help="The most memory that a notebook may use.").tag(config=True)
 
     def preprocess(self, notebook: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        self.deadline, self.has_ended = monotonic() + SLOW_CELLS * self.timeout, False
-        self.shutdown_kernel = "immediate"
-        return super().preprocess(notebook, resources)
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        # A failure before any code of the student's is the machine's.
+        ours = list(takewhile(lambda cell: cell.metadata.get("nbgrader", {}).get("locked"), cells))
+        for _ in range(ATTEMPTS):
+            self._run(cells)
+            errors = [output.ename for cell in ours for output in cell.outputs if "ename" in output]
+            if not errors:
+                return notebook, resources
+        raise RuntimeError(f"the given code failed with {errors[0]}, before any of the student's. Run this again")
 
-    def start_new_kernel(self, **options: Any) -> None:
-        # A student's `%pip install` would change the packages with which everyone else is marked.
-        options["env"] = options.get("env", os.environ) | {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
-        super().start_new_kernel(**options, stdout=DEVNULL, stderr=DEVNULL)
+    def _run(self, cells: list[NotebookNode]) -> None:
+        seconds = Execute(config=self.config).timeout
+        code = [cell.source for cell in cells]
+        results, error = run_cells(code, seconds, SLOW_CELLS * seconds, int(self.gigabytes * 2**30), self.sandbox)
+        results = list(takewhile(_are_outputs, results))
+        for number, cell in enumerate(cells):
+            cell.execution_count = number + 1
+            if number < len(results):
+                cell.outputs = [nbformat.from_dict(output) for output in results[number]]
+            else:  # nbgrader gives a test its points unless it shows an error
+                name = error if number == len(results) else "NotRun"
+                cell.outputs = [new_output("error", ename=name, evalue=ENDINGS[name], traceback=[ENDINGS[name]])]
+
+
+def _are_outputs(result: object) -> bool:
+    """What comes out of the sandbox is not trusted."""
+    return nbformat.validator.isvalid(new_notebook() | {"cells": [new_code_cell() | {"outputs": result}]})
+
+
+class AsText(NbGraderPreprocessor):
+    """For the formgrader, which would show a student's HTML as HTML, and run their scripts as the marker."""
 
     def preprocess_cell(self, cell: NotebookNode, resources: Resources, index: int) -> tuple[NotebookNode, Resources]:
-        if cell.cell_type != "code":
-            return cell, resources
-        if self.has_ended or monotonic() > self.deadline:
-            error, why = "NotRun", "The run ended at an earlier cell."
-        else:
-            try:
-                return super().preprocess_cell(cell, resources, index)
-            except DeadKernelError:
-                error, why = "DeadKernelError", "Python crashed or was told to exit."
-            except CellTimeoutError:
-                error, why = "CellTimeoutError", "The code could not be stopped."
-        self.has_ended = True
-        # nbgrader gives a test its points unless it shows an error.
-        cell.outputs = [new_output("error", ename=error, evalue=why, traceback=[f"{error}: {why}"])]
+        if cell.cell_type == "code":
+            cell.outputs = list(map(plain_output, cell.outputs))
+        elif not cell.metadata.get("nbgrader", {}).get("locked"):
+            # On one line it is a single block of HTML, which Markdown leaves alone.
+            cell.source = "<div>" + markdown_as_html(cell).replace("\n", "&#10;") + "</div>"
+            cell.pop("attachments", None)
         return cell, resources
 
 
@@ -123,12 +148,4 @@ class Conceal(NbGraderPreprocessor):
                 step(config=self.config).preprocess_cell(cell, resources, 0)
         for output in (output for cell in ours for output in cell.get("outputs", []) if "traceback" in output):
             output.traceback = [f"{output.ename}: {output.evalue}"]
-        return notebook, resources
-
-
-class SpaceTables(NbGraderPreprocessor):
-    """nbgrader's feedback page lets a table's columns run into each other."""
-
-    def preprocess(self, notebook: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        resources["inlining"]["css"].append("td, th { padding: 0.2em 0.8em } table { margin-bottom: 1em }")
         return notebook, resources

@@ -4,21 +4,16 @@ import json
 import shutil
 from copy import deepcopy
 from pathlib import Path
+from zipfile import ZipFile
 
 import nbformat
 import pytest
-from homework.copies import as_colab_saves, cell_of, hand_in
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from homework.copies import as_colab_saves, cell_of, given, hand_in
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_raw_cell
 
 from ssplsa_course.homework import collecting
-from ssplsa_course.homework.collecting import collect, notes_on
+from ssplsa_course.homework.collecting import collect, receipt_of
 from ssplsa_course.homework.restoring import restored
-
-
-def given(new_cell, grade_id, text, solution=False):
-    marks = {"grade_id": grade_id, "solution": solution, "locked": not solution}
-    return new_cell(text, id=grade_id, metadata=nbformat.from_dict({"nbgrader": marks}))
-
 
 RELEASED = new_notebook(
     cells=[
@@ -52,7 +47,7 @@ def collected(files, zipped=False):
     """The notes on each student."""
     folder = hand_in(Path("in"), files)
     collect(Path(shutil.make_archive("in", "zip", folder)) if zipped else folder, "hw1", RELEASED)
-    return {own.name: notes_on(own / "hw1") for own in Path("submitted").iterdir()}
+    return {own.name: receipt_of(own.name, "hw1").notes for own in Path("submitted").iterdir()}
 
 
 def filed(student):
@@ -76,6 +71,7 @@ def filed(student):
         ),
         (["Li Na_11_assignsubmission_file_hw1.ipynb"], ["Li_Na_11"]),
         (["lina_11_901_hw1.ipynb", "leeann_LATE_12_902_hw1-1.ipynb"], ["lina_11", "leeann_12"]),
+        (["कमल.ipynb", "कमला.ipynb", "Jose\u0301.ipynb"], ["कमल", "कमला", "José"]),
     ],
 )
 def test_each_form_of_download_names_its_students(paths, students, zipped):
@@ -134,6 +130,86 @@ def test_a_markers_repair_outlasts_the_same_upload_and_a_damaged_one_but_not_a_n
     cell_of(newer := done(), "why").source = "No reason."
     collected({"ann.ipynb": newer})
     assert texts(filed("ann")) == texts(newer)
+    assert [texts(nbformat.read(kept, as_version=4)) for kept in Path("replaced/ann").iterdir()] == [texts(done())]
+
+
+def test_the_first_download_again_does_not_undo_late_work():
+    collected({"ann.ipynb": RELEASED})
+    assert "replaced another, which is kept as replaced/ann/" in collected({"ann.ipynb": done()})["ann"][0]
+    assert "the later one was kept" in collected({"ann.ipynb": RELEASED})["ann"][-1]
+    assert texts(filed("ann")) == texts(done())
+
+
+def test_a_later_download_finds_its_student_under_another_spelling():
+    collected({"leeann_11_501_hw1.ipynb": RELEASED})
+    shutil.rmtree("in")
+    assert list(collected({"kimann_LATE_11_502_hw1.ipynb": done()})) == ["leeann_11"]
+
+
+def test_a_canvas_group_is_one_student():
+    files = {
+        "group1_11_501_hw1.ipynb": RELEASED,
+        "group1_LATE_11_777_hw1-1.ipynb": done(),
+        "bo_12_503_hw1.ipynb": done(),
+    }
+    assert set(collected(files | {"group1_11_502_notes.pdf": "%PDF"})) == {"group1_11", "bo_12"}
+    assert texts(filed("group1_11")) == texts(done())
+
+
+@pytest.mark.parametrize(
+    ("paths", "message"),
+    [
+        (["hw_1_2023001_ann.ipynb", "hw_1_2023002_bo.ipynb"], "or those of several students"),
+        (
+            ["HW_1_2023001_attempt_2026-05-01-09-15-02_hw1.ipynb", "HW_1_2023002_attempt_2026-05-01-09-15-02.txt"],
+            "Blackboard",
+        ),
+        (["ann_11_501_hw1.ipynb", "bob.ipynb"], "named in different ways"),
+        (["ann.ipynb", "ann_notes.pdf"], "which student this belongs to: 'ann_notes.pdf'"),
+        (["hw1.ipynb", "hw1 (1).ipynb"], "which student this belongs to"),
+    ],
+)
+def test_a_layout_that_leaves_doubt_is_refused(paths, message):
+    with pytest.raises(ValueError, match=message):
+        collected(dict.fromkeys(paths, done()))
+    assert not Path("submitted").exists()
+
+
+def test_another_weeks_download_adds_nobody():
+    other = new_notebook(cells=[new_code_cell("1 + 1")])
+    with pytest.raises(ValueError, match="another week"):
+        collected({"ann.ipynb": other, "bob.ipynb": other, "cy.ipynb": done()})
+    assert not Path("submitted").exists()
+
+
+def test_a_zip_without_the_utf_8_flag_keeps_its_accents():
+    with ZipFile("in.zip", "w") as archive:
+        archive.writestr("Josxx.ipynb", json.dumps(done()))
+    Path("in.zip").write_bytes(Path("in.zip").read_bytes().replace(b"Josxx", "José".encode()))
+    collect(Path("in.zip"), "hw1", RELEASED)
+    assert texts(filed("José")) == texts(done())
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-30], lambda data: data[:60] + bytes(20) + data[80:]])
+def test_a_damaged_zip_is_refused(damage):
+    archive = Path(shutil.make_archive("in", "zip", hand_in(Path("in"), {"ann.ipynb": done()})))
+    archive.write_bytes(damage(archive.read_bytes()))
+    with pytest.raises((ValueError, OSError), match="Download it again"):
+        collect(archive, "hw1", RELEASED)
+    assert not Path("submitted").exists()
+
+
+def test_an_empty_receipt_is_renewed():
+    collected({"ann.ipynb": done()})
+    Path("submitted/ann/hw1.json").write_text("")
+    assert collected({"ann.ipynb": done()}) == {"ann": []}
+
+
+def test_many_stray_files_make_a_short_note():
+    (note,) = collected(
+        {"ann/hw1.ipynb": done(), "bo/hw1.ipynb": done()} | {f"ann/env/{n}.py": "" for n in range(500)}
+    )["ann"]
+    assert note.endswith("and 497 more") and len(note) < 200
 
 
 @pytest.mark.parametrize("keeps_metadata", [True, False])
@@ -148,7 +224,7 @@ def test_given_cells_come_back_unchanged_and_in_order():
     copy.cells.remove(cell_of(copy, "double_visible"))
     copy.cells.reverse()
     assert collected({"ann.ipynb": copy}) == {"ann": ["1 of the given cells were missing, and were put back"]}
-    assert texts(filed("ann")) == texts(done())
+    assert [text for text in texts(filed("ann")) if not text.startswith("# Copied")] == texts(done())
 
 
 def test_an_added_cell_keeps_its_place_and_a_doubled_test_earns_nothing():
@@ -165,3 +241,29 @@ def test_an_answer_beside_its_box_is_moved_in_with_its_picture():
     copy.cells.append(new_markdown_cell(TEXT, attachments=picture))
     answer = restored(copy, RELEASED).cells[-1]
     assert (answer.id, answer.source, answer.attachments) == ("why", TEXT, picture)
+
+
+@pytest.mark.parametrize("new_cell", [new_markdown_cell, new_raw_cell, new_code_cell])
+def test_an_answer_below_its_box_reaches_the_marker_in_any_kind_of_cell(new_cell):
+    copy = deepcopy(RELEASED)
+    copy.cells.append(new_cell(TEXT))
+    assert cell_of(restored(copy, RELEASED), "why").source.strip() == TEXT
+
+
+@pytest.mark.parametrize("box", ["YOUR ANSWER HERE", "See above."])
+def test_an_answer_typed_into_the_question_reaches_the_marker(box):
+    copy = deepcopy(RELEASED)
+    cell_of(copy, "why_question").source += f"\n\n{TEXT}"
+    cell_of(copy, "why").source = box
+    assert texts(restored(copy, RELEASED))[4:] == ["Why?", TEXT, *["See above."] * (box == "See above.")]
+
+
+def test_two_pictures_with_one_name_stay_two():
+    copy = deepcopy(RELEASED)
+    for data in ("AAAA", "BBBB"):
+        copy.cells.append(
+            new_markdown_cell("![](attachment:image.png)", attachments={"image.png": {"image/png": data}})
+        )
+    answer = restored(copy, RELEASED).cells[-1]
+    names = [line.removeprefix("![](attachment:")[:-1] for line in answer.source.split()]
+    assert [answer.attachments[name]["image/png"] for name in names] == ["AAAA", "BBBB"]

@@ -1,47 +1,39 @@
 """The instructor's round, through the command: release, collect, autograde, feedback, the sheet of marks."""
 
-import html
+import os
 import re
 import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
-from homework.copies import answered, as_colab_saves, cell_of, hand_in, new_course, released, sheet, written_ids
+from homework.copies import (
+    answered,
+    as_colab_saves,
+    cell_of,
+    feedback,
+    gradebook,
+    hand_in,
+    homework,
+    mark_by_hand,
+    released,
+    sheet,
+    small_copy,
+    small_set,
+    written_ids,
+)
 from homework.sets import SETS, SOLUTION, answers, is_hidden, is_test, problem_of, source
 from nbformat.v4 import new_code_cell
 from sweeps import sweep
 
-from ssplsa_course.cli import main
-
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("course")]
 SEED = "4711"
-REPOSITORY = "https://example.org/course.git"  # never contacted, since the course is installed
-
-
-@pytest.fixture(autouse=True)
-def course(tmp_path, monkeypatch):
-    pytest.importorskip("nbgrader", reason="nbgrader is in the homework extra")
-    monkeypatch.chdir(new_course(tmp_path / "my course"))
-
-
-def homework(*arguments):
-    main(["homework", *map(str, arguments)])
-
-
-def gradebook():
-    from nbgrader.api import Gradebook
-
-    return Gradebook("sqlite:///gradebook.db", "few-labels")
+REPOSITORY = "https://example.org/ssplsa_core-1-py3-none-any.whl"  # never contacted, since the course is installed
 
 
 def give_full_marks_by_hand(name, student):
-    """What the formgrader stores when a marker does so."""
-    with gradebook() as book:
-        for cell_id in written_ids(name):
-            grade = book.find_grade(cell_id, name, name, student)
-            grade.manual_score, grade.needs_manual_grade = grade.max_score, False
-        book.db.commit()
+    cells = [cell_of(source(name), cell_id) for cell_id in written_ids(name)]
+    mark_by_hand(name, student, {cell.id: cell.metadata.nbgrader.points for cell in cells})
 
 
 def points_of_tests(name):
@@ -55,11 +47,6 @@ def failed_tests(name, student):
 
 def numbers(row):
     return [row[column] for column in ("automatic", "by hand", "total", "out of", "answers to mark")]
-
-
-def feedback(name, student):
-    page = Path("feedback", student, name, f"{name}.html").read_text(encoding="utf-8")
-    return html.unescape(re.sub(r"<[^>]*>", "", page.partition("<body")[2]))
 
 
 def lines_between(name, begin, end):
@@ -119,7 +106,7 @@ def test_the_whole_round(name, tmp_path, capsys):
     assert (failed_tests(name, "right"), failed_tests(name, "wrong")) == (set(), fails)
     assert {student: [*numbers(row), row["notes"]] for student, row in sheet(name).items()} == {
         "right": [automatic, 0, automatic, 50, n_written, ""],
-        "blank": [0, 0, 0, 50, 0, ""],
+        "blank": [0, 0, 0, 50, 0, "is blank: nothing was typed into it"],
         "wrong": [automatic - lost, 0, automatic - lost, 50, n_written, ""],
     }
     assert 0 < lost < automatic and f"formgrader: {2 * n_written}." in capsys.readouterr().out
@@ -127,54 +114,113 @@ def test_the_whole_round(name, tmp_path, capsys):
     give_full_marks_by_hand(name, "right")
     homework("mark", name)
     assert numbers(sheet(name)["right"]) == [automatic, 50 - automatic, 50, 50, 0]
-    assert "Score: 50.0 / 50.0" in feedback(name, "right")
+    assert re.search(r"Total\s+50 of 50\s", feedback(name, "right"))
     assert secrets_in(feedback(name, "blank"), name) == []
     assert "AssertionError: " in feedback(name, "wrong") and "HIDDEN TESTS" not in feedback(name, "wrong")
     hidden = [cell.source.partition("\n")[0] for cell in source(name).cells if is_hidden(cell)]
     assert all(comment in feedback(name, "wrong") for comment in hidden)
 
 
+@pytest.mark.usefixtures("small")
 def test_a_bad_submission_costs_that_student_alone_and_is_listed(tmp_path, capsys):
     with open("nbgrader_config.py", "a") as config:
-        config.write("c.Execute.timeout = 15\n")
-    homework("release", "hw1", "--seed", SEED)
-    right, points = answered("hw1"), points_of_tests("hw1")
+        config.write("c.Execute.timeout = 5\n")
     unstoppable = "while True:\n    try:\n        __import__('time').sleep(1)\n    except BaseException:\n        pass"
-    install = answered("hw1")
-    install.cells.append(new_code_cell("%pip config list"))
-    slip = next(answer for answer in answers("hw1") if answer.cell == "hits" and answer.fails)
+    install = small_copy()
+    install.cells.append(new_code_cell("import os; print(os.environ['PIP_DRY_RUN'] * 7)"))
     files = {
-        "loop/hw1.ipynb": answered("hw1", {"hits": "while True:\n    print('again')"}),
-        "stubborn/hw1.ipynb": answered("hw1", {"hits": unstoppable}),
-        "crash/hw1.ipynb": answered("hw1", {"race": "__import__('os')._exit(1)"}),
+        "loop/small.ipynb": small_copy(root="while True:\n    print('again')"),
+        "stubborn/small.ipynb": small_copy(double=unstoppable),
+        "crash/small.ipynb": small_copy(double="__import__('os')._exit(1)"),
+        "package/small.ipynb": small_copy(root="import no_such_package"),
         "renamed/final version.ipynb.txt": install,
-        "damaged/hw1.ipynb": nbformat.writes(right)[:5000],
-        "colab/Copy of hw1.ipynb": as_colab_saves(answered("hw1", {"hits": slip.code})),
-        "007/hw1.pdf": "%PDF",
-        "-1+1/hw1.pdf": "%PDF",
+        "damaged/small.ipynb": nbformat.writes(small_copy())[:500],
+        "colab/Copy of small.ipynb": as_colab_saves(small_copy(root="def root(x):\n    return x")),
+        "007/small.pdf": "%PDF",
+        "-1+1/small.pdf": "%PDF",
     }
-    homework("mark", "hw1", shutil.make_archive(tmp_path / "download", "zip", hand_in(tmp_path / "in", files)))
+    homework("mark", "small", shutil.make_archive(tmp_path / "download", "zip", hand_in(tmp_path / "in", files)))
 
-    def without(*problems):
-        return sum(worth for test, worth in points.items() if test.split("_")[0] not in problems)
-
-    unmarked = "; not marked: there is no hw1.ipynb"
+    unmarked = "; not marked: there is no small.ipynb"
     expected = {
-        "loop": (without("hits"), "ran out of time in hits"),
-        "stubborn": (without("hits"), "ran out of time in hits"),
-        "crash": (without("race", "hits"), "Python crashed in race_visible"),
-        "renamed": (without(), "renamed to final version.ipynb.txt"),
-        "damaged": ("", "hw1.ipynb is damaged" + unmarked),
-        "colab": (without() - sum(points[test] for test in slip.fails), ""),
-        "007": ("", "hw1.pdf is not a notebook" + unmarked),
-        "'-1_1": ("", "hw1.pdf is not a notebook" + unmarked),
+        "loop": (3, "ran out of time in “1 · Roots”"),
+        "stubborn": (2, "ran out of time in “2 · Doubling”"),
+        "crash": (2, "Python crashed in “2 · Doubling”"),
+        "package": (3, "needs a package that the course does not have in “1 · Roots”"),
+        "renamed": (5, "renamed to final version.ipynb.txt"),
+        "damaged": ("", "small.ipynb is damaged" + unmarked),
+        "colab": (3, ""),
+        "007": ("", "small.pdf is not a notebook" + unmarked),
+        "'-1_1": ("", "small.pdf is not a notebook" + unmarked),
     }
-    assert {student: (row["total"], row["notes"]) for student, row in sheet("hw1").items()} == expected
+    assert {student: (row["total"], row["notes"]) for student, row in sheet("small").items()} == expected
     printed = capsys.readouterr().out
     assert all(student.lstrip("'") + ": " + note in printed for student, (_, note) in expected.items() if note)
-    assert sheet("hw1")["crash"]["answers to mark"] == len(written_ids("hw1"))
-    assert ":env:.dry-run='1'" in feedback("hw1", "renamed")
-    assert Path("feedback/loop/hw1/hw1.html").stat().st_size < 2e6
+    assert sheet("small")["crash"]["answers to mark"] == 1 and "1111111" in feedback("small", "renamed")
+    assert Path("feedback/loop/small/small.html").stat().st_size < 1e6
+    top = " ".join(feedback("small", "loop").split())
+    assert top.startswith(
+        "small: feedback for loop Note: ran out of time in “1 · Roots”. Problem Points 1 · Roots 0 of 2"
+    )
+    assert "Total 3 of 5, and 5 more are not marked yet" in top and "Stopped after 5 seconds" in top
+
+
+@pytest.mark.usefixtures("small")
+def test_a_copy_that_runs_for_its_student_gets_its_points_or_a_note(tmp_path):
+    uses_math = "def root(x):\n    return math.sqrt(x)"
+    moved = small_copy(root=uses_math)
+    problem = [cell for cell in moved.cells if cell.id.startswith("double")]
+    others = [cell for cell in moved.cells if cell not in problem]
+    moved.cells = [*others[:3], problem[0], new_code_cell("import math"), *problem[1:], *others[3:]]
+    files = {
+        "moved.ipynb": moved,
+        "imported.ipynb": small_copy(root=uses_math, imports="SEED = 1\nimport math"),
+        "edited.ipynb": small_copy(double="def double(x):\n    return x", double_visible="assert double(0) == 0"),
+    }
+    homework("mark", "small", hand_in(tmp_path / "in", files))
+    assert {student: (row["total"], row["notes"]) for student, row in sheet("small").items()} == {
+        "moved": (5, ""),
+        "imported": (5, ""),
+        "edited": (2, "changes to the given code were undone in double_visible"),
+    }
+
+
+@pytest.mark.usefixtures("small")
+def test_a_stall_in_the_given_code_gives_no_mark_and_is_tried_again(tmp_path):
+    with open("nbgrader_config.py", "a") as config:
+        config.write("c.Execute.timeout = 3\n")
+    busy, edited = tmp_path / "the machine is busy", small_set()
+    cell_of(edited, "imports").source += f"\nimport os, time\ntime.sleep(60 * os.path.exists({str(busy)!r}))"
+    nbformat.write(edited, "source/small/small.ipynb")
+    homework("release", "small", "--seed", 1, "--again")
+    busy.touch()
+    homework("mark", "small", hand_in(tmp_path / "in", {"ann.ipynb": small_copy()}), "--no-sandbox")
+    assert sheet("small")["ann"]["total"] == "" and "before any of the student's" in sheet("small")["ann"]["notes"]
+    busy.unlink()
+    homework("mark", "small", "--no-sandbox")
+    assert numbers(sheet("small")["ann"]) == [5, 0, 5, 10, 1]
+
+
+def test_a_course_folder_of_format_1_opens_with_its_marks_and_comments(tmp_path, monkeypatch):
+    """Never regenerate the fixture."""
+    shutil.unpack_archive(Path(__file__).with_name("course_folder_1.zip"), folder := tmp_path / "earlier")
+    monkeypatch.chdir(folder)
+    for is_run_again in (False, True):
+        for graded in Path("autograded").rglob("*.ipynb"):
+            os.utime(graded, (1, 1) if is_run_again else None)
+        homework("mark", "small")
+        assert {student: numbers(row) for student, row in sheet("small").items()} == {
+            "Ann_Lee_11": [5, 4, 9, 10, 0],
+            "Bo_Kim_12": [3, 0, 3, 10, 1],
+        }
+        assert "Nearly there." in feedback("small", "Ann_Lee_11")
+
+
+def test_the_first_release_makes_the_course_folder(tmp_path, monkeypatch):
+    for step in (["release", "hw1", "--seed", SEED], ["release", "hw2", "--seed", SEED]):
+        monkeypatch.chdir(tmp_path)
+        homework(*step)
+    assert sorted(path.stem for path in tmp_path.glob("homework/release/*/*.ipynb")) == ["hw1", "hw2"]
 
 
 def test_marking_again_keeps_the_markers_marks(tmp_path):
