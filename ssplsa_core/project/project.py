@@ -28,6 +28,7 @@ from ssplsa_core.project.labels import Examples, Labels, TooFewLabels
 from ssplsa_core.project.shares import shares_of_rows
 from ssplsa_core.two_view import TwoViewPLSA
 
+TEST_SIZE = 100
 FEWEST_TO_CALIBRATE = 20
 
 
@@ -55,8 +56,9 @@ class Project:
         Examples that you write yourself. They train the model, and are in no test set, share or export.
     encoder : str or path, optional
         A model for `encode_texts`. With it the project uses `TwoViewPLSA`, and without it `BalancedPLSA`.
-    test_size : int
+    test_size : int, optional
         How many random texts to set aside, but at most a third. A larger number later adds to the same set.
+        By default a test set that exists stays as it is, and a new one has 100.
     labeler, team, shared
         As in `Answers`.
     random_state : int
@@ -71,7 +73,7 @@ class Project:
         classes: Sequence[str] = (),
         examples: Mapping[str, str | Sequence[str]] | None = None,
         encoder: str | os.PathLike[str] | None = None,
-        test_size: int = 100,
+        test_size: int | None = None,
         labeler: str = "",
         team: Sequence[str] = (),
         shared: float = 0.2,
@@ -86,7 +88,8 @@ class Project:
         self._reading = reading
         self._seed = random_state
         self._data = self._read()
-        self.answers.draw_test_set(test_size)
+        if test_size is not None or len(self.answers.split()[1]) == 0:
+            self.answers.draw_test_set(TEST_SIZE if test_size is None else test_size)
 
     @property
     def answers(self) -> Answers:

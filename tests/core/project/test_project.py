@@ -114,6 +114,11 @@ def test_written_examples_start_a_model_and_are_counted_nowhere(path):
     assert "food" in set(exported(project)["predicted class"]) and "canteen" not in project.shares().index
 
 
+def test_opening_a_project_leaves_an_earlier_test_set_alone(path):
+    Project(path, test_size=40)
+    assert len(Project(path).answers.split()[1]) == 40
+
+
 def test_too_few_labels_say_what_to_label(path):
     project = Project(path)
     for result in (project.grade, project.compare, project.mistakes, project.shares):

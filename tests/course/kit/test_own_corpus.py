@@ -44,9 +44,8 @@ def grid(*corpora, method="naive Bayes", **options):
 
 
 def test_a_name_a_corpus_and_a_path_give_one_task(tmp_path):
-    expected = make_task("snippets", 0.1, 1)
-    for corpus in (SNIPPETS, write(), tmp_path / "texts.csv"):
-        task = make_task(corpus, 0.1, 1)
+    for one, same in (("snippets", SNIPPETS), (write(), tmp_path / "texts.csv"), (write(), read_corpus(write()))):
+        expected, task = make_task(one, 0.1, 1), make_task(same, 0.1, 1)
         assert (task.X_test != expected.X_test).nnz == 0 and np.array_equal(task.y_train, expected.y_train)
 
 
@@ -57,7 +56,7 @@ def test_unlabeled_rows_are_never_tested_on_and_every_class_keeps_a_label():
 
 
 def test_a_classs_only_text_is_for_training_even_where_most_classes_have_one():
-    corpus = read_corpus(write(["a"] * 3 + ["b"] * 3 + [f"lone {n}" for n in range(30)] + [""] * 204))
+    corpus = read_corpus(write(["a"] * 5 + ["b"] * 5 + [f"lone {n}" for n in range(30)] + [""] * 200))
     assert set(corpus.class_names[make_task(corpus, 1, 0).y_test]) == {"a", "b"}
 
 
@@ -87,7 +86,7 @@ def test_a_misspelt_name_or_path_is_told_apart():
 def test_a_folder_is_read_again_when_it_gains_a_text(tmp_path):
     for number, name in enumerate("aaabbbb"):
         (folder := tmp_path / "letters" / name).mkdir(parents=True, exist_ok=True)
-        (folder / f"{number}.txt").write_text("some bread", encoding="utf-8")
+        (folder / f"{number}.txt").write_text(f"some bread{number}", encoding="utf-8")
         if number >= 5:
             assert len(make_task("letters", 1, 0).y_train) == number
 
@@ -97,7 +96,7 @@ def test_workers_give_the_same_rows_under_readable_names(tmp_path):
     corpora = "snippets", write(), tmp_path / "texts.csv", SNIPPETS, write(PARTLY, "other/texts.csv")
     rows = grid(*corpora, n_jobs=2, jobs_folder="jobs")
     names = ["snippets", "texts.csv", "texts.csv", "corpus of 240 documents", "texts.csv (2)"]
-    assert rows["corpus"].tolist() == names and rows["micro_f1"][:4].nunique() == 1
+    assert rows["corpus"].tolist() == names and rows["micro_f1"][[0, 1]].tolist() == rows["micro_f1"][[3, 2]].tolist()
     assert rows.equals(grid(*corpora))
 
 

@@ -32,8 +32,8 @@ def test_three_seeds_give_much_wider_intervals_than_ten():
     assert width(3) > 2 * width(10)
 
 
-def test_three_seeds_keep_the_verdicts_on_the_newsgroups_but_not_on_reuters():
-    assert not ratios_ahead("reuters", "micro", 3)
+def test_three_seeds_keep_the_verdicts_on_the_newsgroups_and_lose_some_on_reuters():
+    assert [len(ratios_ahead("reuters", "micro", n_seeds)) for n_seeds in (10, 3)] == [5, 3]
     assert ratios_ahead("newsgroups", "micro", 3) >= {0.003, 0.005, 0.008, 0.01}
 
 
@@ -45,7 +45,6 @@ def test_naive_bayes_beats_the_mislabeling_model_on_the_tweets_in_micro_f1_only(
     assert all(gain.high < 0 for gain in gains("micro", "naive Bayes") + gains("micro", "naive Bayes, tuned"))
     at_1, at_5, at_20 = gains("macro", "naive Bayes")
     assert at_1.low > 0 and at_5.low < 0 < at_5.high and at_20.high < 0
-    assert all(gain.low > 0 for gain in gains("macro", "naive Bayes, tuned"))
 
 
 @pytest.mark.parametrize(

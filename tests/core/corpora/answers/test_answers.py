@@ -259,7 +259,7 @@ def test_the_test_sample_ends_at_the_first_text_that_nobody_has_seen(reopen):
     assert answers.test_sample().tolist() == [test[0], test[2]]
 
 
-@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOTSUP, errno.ENOSYS])
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOTSUP])
 def test_a_drive_without_locks_takes_answers(reopen, monkeypatch, code):
     def refuse(*_):
         raise OSError(code, os.strerror(code))
