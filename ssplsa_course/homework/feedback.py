@@ -27,7 +27,7 @@ class Page(NamedTuple):
     body: str
 
     def as_html(self) -> bytes:
-        mathjax = f'<script src="{escape(HTMLExporter.mathjax_url.default())}"></script>'
+        mathjax = f'<script src="{escape(str(HTMLExporter.mathjax_url.default()))}"></script>'
         dollars = '<script>window.MathJax = {tex2jax: {inlineMath: [["$", "$"]], processEscapes: true}}</script>'
         head = f'<meta charset="utf-8"><title>{escape(self.title)}</title><style>{STYLE}</style>{dollars}{mathjax}'
         page = f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>{self.body}</body></html>\n'

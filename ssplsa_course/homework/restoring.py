@@ -42,7 +42,8 @@ def restored(copy: NotebookNode, released: NotebookNode) -> NotebookNode:
     given = {cell.id: cell for cell in notebook.cells}
     names, last = recognized(copy, released), released.cells[0].id
     answers: dict[str, NotebookNode] = {}
-    before, after = defaultdict(list), defaultdict(list)
+    before: dict[str, list[NotebookNode]] = defaultdict(list)
+    after: dict[str, list[NotebookNode]] = defaultdict(list)
     for position, cell in enumerate(copy.cells):
         if position not in names:
             after[last].extend([_fresh(cell)] if cell.source.strip() else [])

@@ -2,6 +2,7 @@
 
 It is run as a script, and imports nothing of the course, so that it starts quickly.
 """
+# ruff: noqa: E402
 
 import json
 import os
@@ -9,6 +10,9 @@ import sys
 import threading
 from subprocess import DEVNULL
 from typing import Any
+
+# jsonschema would spend a second on this optional parser of web addresses, for every student.
+sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
 
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError

@@ -101,8 +101,8 @@ def _bytes_used(process: psutil.Process) -> int:
 def _bubblewrap() -> list[str]:
     command = ["bwrap", "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--clearenv"]
     command += ["--proc", "/proc", "--dev", "/dev"]
-    for folder in (SCRATCH, "/tmp", "/dev/shm"):
-        command += ["--size", str(SCRATCH_BYTES), "--tmpfs", folder]
+    for writable in (SCRATCH, "/tmp", "/dev/shm"):
+        command += ["--size", str(SCRATCH_BYTES), "--tmpfs", writable]
 
     # A private folder may lie inside a shown one, and a shown one inside that again. So the deeper comes later.
     shown = _shown()
@@ -112,8 +112,8 @@ def _bubblewrap() -> list[str]:
         command += ["--tmpfs", str(folder)] if folder in hidden else ["--ro-bind", str(folder), str(folder)]
     for font_list in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):  # or each notebook would make it again
         command += ["--ro-bind", str(font_list), f"{SCRATCH}/.cache/matplotlib/{font_list.name}"]
-    for folder in ("/", "/dev", *map(str, hidden)):
-        command += ["--remount-ro", folder]
+    for sealed in ("/", "/dev", *hidden):
+        command += ["--remount-ro", str(sealed)]
 
     path = f"{Path(sys.executable).parent}:/usr/bin:/bin"
     variables = SETTINGS | {"HOME": SCRATCH, "PATH": path, "LANG": "C.UTF-8", "PYTHONUSERBASE": site.getuserbase()}

@@ -76,8 +76,9 @@ def write_term(sets: list[Marks]) -> Path:
     """A row for each person, and a column for each set. It holds a total only once that is final."""
     cells: dict[str, dict[str, Any]] = {}
     names: dict[str, str] = {}
+    namesakes = _namesakes(sets)
     for marks in sets:
-        for key, name, cell in _entries(marks, _namesakes(sets)):
+        for key, name, cell in _entries(marks, namesakes):
             names.setdefault(key, name)
             cells.setdefault(key, {})[marks.name] = cell
     header = ["student", *(marks.name for marks in sets), "total", "out of"]
@@ -92,14 +93,19 @@ def write_term(sets: list[Marks]) -> Path:
 def _entries(marks: Marks, namesakes: set[str]) -> list[tuple[str, str, Any]]:
     """For each person: what identifies them in every set, their name, and their cell."""
     entries = []
-    people = [(person, mark.receipt, mark) for mark in marks.handed_in for person in mark.people or [None]]
-    for person, receipt, mark in people:
+    people: list[tuple[Person | None, Mark]] = [(person, mark) for mark in marks.handed_in for person in mark.people]
+    people += [(None, mark) for mark in marks.handed_in if not mark.people]
+    for person, mark in people:
+        receipt = mark.receipt
         name = person.name if person else receipt.name or mark.student
         cell = mark.final if mark.final is not None else "not final" if mark.score else "not marked"
-        if receipt.platform == CANVAS:
-            entries.append((receipt.number, f"{name} ({receipt.number})", cell))
-        elif receipt.platform == MOODLE:
-            entries.append((*_in_moodle(name, person, f"{marks.name}, {receipt.number}", namesakes), cell))
+        platform, number = receipt.platform, receipt.number
+        if person and marks.roster and marks.roster.platform:  # also for a copy that came by email
+            platform, number = marks.roster.platform, person.number
+        if platform == CANVAS:
+            entries.append((number, f"{name} ({number})", cell))
+        elif platform == MOODLE:
+            entries.append((*_in_moodle(name, person, f"{marks.name}, {number}", namesakes), cell))
         else:
             entries.append((mark.student.casefold(), name, cell))
     return entries

@@ -52,7 +52,7 @@ def export(name):
 def one_export(texts, truth, seed):
     with TemporaryDirectory() as folder, redirect_stdout(None):
         path = Path(folder, "texts.csv")
-        pd.DataFrame({"text": texts + " " + "." * seed}).to_csv(path, index=False)  # the dots redraw the test set
+        pd.DataFrame({"text": texts + " ." * (seed + 1)}).to_csv(path, index=False)  # the dots redraw the test set
         project = Project(path, classes=sorted(set(truth)), random_state=seed)
         for row in project.answers.split()[1]:
             project.answers.save(row, truth[row])
