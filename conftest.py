@@ -5,9 +5,11 @@ import os
 import pytest
 from pictures import differences
 
-# For the workers and kernels that start from here: idle threads sleep, and leave the core to the other worker.
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
+def pytest_configure(config):
+    """Each worker has one core, so further threads in it or in its kernels would only wait for each other."""
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -51,7 +51,9 @@ def test_the_scores_of_probabilities_equal_scikit_learns(seed):
     curve = peer.roc_curve(is_right, confidence, drop_intermediate=False)[:2]
     assert_allclose(metrics.roc_curve(is_right, confidence), curve)
     bins = metrics.reliability(truth, table, names)
-    assert_allclose(bins[["accuracy", "confidence"]].T, calibration_curve(is_right, confidence, n_bins=10))
+    assert_allclose(
+        bins[["accuracy", "confidence"]].T, calibration_curve(is_right, confidence, n_bins=10, strategy="uniform")
+    )
 
 
 @pytest.mark.parametrize("missing", [-1, None, np.nan])
