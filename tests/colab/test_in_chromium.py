@@ -89,7 +89,7 @@ def test_the_oracle_takes_an_answer(run_all):
     cell = new_code_cell("from ssplsa_course.lessons.active_learning import OracleGame\nOracleGame()")
     game = run_all(new_notebook(cells=[cell])).locator(".ssplsa-oracle")
     before = game.locator("img.widget-image").screenshot()
-    game.get_by_role("button", name="food").click()
+    game.get_by_role("button", name="canteen").click()
     game.get_by_text("You said food").wait_for()
     assert game.get_by_text("Question 2 of").is_visible() and game.locator("img.widget-image").screenshot() != before
 
@@ -97,16 +97,16 @@ def test_the_oracle_takes_an_answer(run_all):
 def test_labels_are_given_by_click_and_by_enter_and_then_reviewed(run_all, expect):
     page = run_all(new_notebook(cells=list(map(new_code_cell, [glance(0), LABELING, "review_labels(answers)"]))))
     labeler, review = page.locator(".ssplsa-labeler"), page.locator(".ssplsa-review")
-    labeler.get_by_role("button", name="food").click()
-    labeler.get_by_text("37 of 40 labeled").wait_for()
+    labeler.get_by_role("button", name="canteen").click()
+    labeler.get_by_text("97 of 100 labeled").wait_for()
     (box := labeler.get_by_placeholder("name of a new class")).press_sequentially("gardening")
     box.press("Enter")
-    labeler.get_by_text("38 of 40 labeled").wait_for()
+    labeler.get_by_text("98 of 100 labeled").wait_for()
 
     review.locator("select").first.select_option("my answers")
-    for shown in ("1 to 2 of 2", "answer: food", "answer: gardening"):  # the heading comes before its rows
+    for shown in ("1 to 2 of 2", "answer: canteen", "answer: gardening"):  # the heading comes before its rows
         review.get_by_text(shown).wait_for()
-    review.locator("select").nth(1).select_option("sport")
+    review.locator("select").nth(1).select_option("library")
     review.get_by_role("button", name="Change").first.click()
-    review.get_by_text("Saved as “sport”").wait_for()
-    expect(review.get_by_text("answer: sport")).to_have_count(1)
+    review.get_by_text("Saved as “library”").wait_for()
+    expect(review.get_by_text("answer: library")).to_have_count(1)

@@ -81,9 +81,9 @@ def iterations_figure(title: str, accuracies: Mapping[str, Sequence[float]]) -> 
 @styled
 def no_labels_figure(title: str, scores: pd.DataFrame) -> Figure:
     """A panel for each corpus, and a row of dots for each column of `scores`, whose rows are (corpus, seed)."""
-    figure, panels = new_figure(title, rows=len(scores.index.unique("corpus")), height=7.6, sharex=True)
+    figure, panels = new_figure(title, columns=len(scores.index.unique("corpus")), height=4.2, sharey=True)
     for axes, (corpus, rows) in zip(panels, scores.groupby("corpus"), strict=True):
         plot_spread(axes, {name: rows[name] for name in rows}, xlabel="")
-        axes.set_title(corpus, loc="left")
-    panels[-1].set_xlabel("test accuracy (a dot for each seed, a tick at the mean)")
+        axes.set(title=corpus, xlabel="", xlim=(0, 1), xticks=[0, 0.5, 1])
+    figure.supxlabel("test accuracy (a dot for each seed, a tick at the mean)", size=14)
     return figure
