@@ -78,7 +78,7 @@ def export_predictions(
 def is_legible(corpus: Corpus) -> NDArray[np.bool_]:
     """Whether a model can know a word of each text: one of the vocabulary or, with sentence vectors, any word."""
     if corpus.counts.shape[1] > len(corpus.vocabulary) and corpus.texts is not None:
-        return np.array([any(map(str.isalpha, text)) for text in corpus.texts])
+        return np.array([any(map(str.isalpha, text)) for text in corpus.texts], dtype=bool)
     return corpus.counts.sum(axis=1) > 0
 
 

@@ -88,6 +88,7 @@ def test_the_instructors_own_address_is_refused_without_asking_the_network(tmp_p
 
 
 @pytest.mark.slow
+@pytest.mark.long  # a second whole install
 def test_run_py_installs_it_and_opens_the_lessons_and_its_wheel_is_whole(tmp_path):
     main(["handout", str(tmp_path)])
     with ZipFile(next(tmp_path.glob("colab/*.whl"))) as wheel:
