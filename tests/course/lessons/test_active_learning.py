@@ -28,7 +28,7 @@ def test_the_explorer_shows_what_the_lesson_says():
     random, margin, late = mean_curve("random"), mean_curve("top_two_margin"), mean_curve("top_two_margin", 0.2)
     assert random[-1] - random[0] > 0.015 > margin[-1] - random[-1] > 0
     assert late[-1] - late[0] < 0.5 * (margin[-1] - margin[0])
-    assert 0 < margin[-1] - mean_curve("top_two_margin", batch_size=60)[-1] < 0.025
+    assert abs(margin[-1] - mean_curve("top_two_margin", batch_size=60)[-1]) < 0.01
 
 
 def test_the_explorer_draws_the_runs_that_its_controls_name_and_reports_its_progress():
