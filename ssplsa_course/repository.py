@@ -50,7 +50,8 @@ def refuse_solutions(git_url: str) -> None:
 
 def _name_of(address: str) -> str:
     """The same over https and over ssh."""
-    return re.sub(r"^\w+://|^[^/]*@|(\.git)?/*$", "", re.sub(r"^\w+://", "", address)).replace(":", "/").casefold()
+    without_scheme = re.sub(r"^\w+://", "", address)
+    return re.sub(r"^[^/]*@|(\.git)?/*$", "", without_scheme).replace(":", "/").casefold()
 
 
 def _own_addresses() -> list[str]:

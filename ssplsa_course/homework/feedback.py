@@ -59,6 +59,10 @@ def problems_of(notebook: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
         yield heading, cell
 
 
+def has_lost_points(grade: Grade) -> bool:
+    return not grade.needs_manual_grade and grade.score < grade.max_score
+
+
 def _summary(notebook: NotebookNode, grades: dict[str, Grade]) -> list[str]:
     by_problem: dict[str, list[Grade]] = {}
     for heading, cell in problems_of(notebook):
@@ -87,8 +91,8 @@ def _cell(cell: NotebookNode, grade: Grade | None, comment: str | None) -> str:
         content += f"<blockquote><b>Comment:</b> {markdown_as_html(new_markdown_cell(comment))}</blockquote>"
     if grade is None:
         return content
-    has_lost = not grade.needs_manual_grade and grade.score < grade.max_score
-    return f'<section class="{"lost" * has_lost}"><p><b>Points: {_points([grade])}</b></p>{content}</section>'
+    style = "lost" if has_lost_points(grade) else ""
+    return f'<section class="{style}"><p><b>Points: {_points([grade])}</b></p>{content}</section>'
 
 
 def _output(output: NotebookNode) -> str:

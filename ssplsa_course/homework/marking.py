@@ -23,7 +23,7 @@ from ssplsa_core.corpora.wording import some
 from ssplsa_course.files import write_whole
 from ssplsa_course.homework.collecting import collect, students_of
 from ssplsa_course.homework.course import config_of, gradebook_of, notebook_in, run_step
-from ssplsa_course.homework.feedback import Page, page_of, problems_of
+from ssplsa_course.homework.feedback import Page, has_lost_points, page_of, problems_of
 from ssplsa_course.homework.restoring import is_blank, undone_changes
 from ssplsa_course.homework.rosters import read_roster
 from ssplsa_course.homework.sandbox import check_sandbox
@@ -168,7 +168,7 @@ def _give_feedback(
     else:
         notebook = nbformat.read(graded, as_version=4)
         work = gradebook.find_submission_notebook(name, name, own.student)
-        has_lost = any(grade.score < grade.max_score and not grade.needs_manual_grade for grade in work.grades)
+        has_lost = any(map(has_lost_points, work.grades))
         notes = [*_mishaps(notebook), *(_about_the_copy(submitted, name) if has_lost else [])]
         page = page_of(title, notes, Conceal(config=config).preprocess(notebook, {})[0], work)
     write_whole(feedback, page.as_html())
