@@ -89,7 +89,7 @@ def test_the_oracle_takes_an_answer(run_all):
     cell = new_code_cell("from ssplsa_course.lessons.active_learning import OracleGame\nOracleGame()")
     game = run_all(new_notebook(cells=[cell])).locator(".ssplsa-oracle")
     before = game.locator("img.widget-image").screenshot()
-    game.get_by_role("button", name="canteen").click()
+    game.get_by_role("button", name="food").click()
     game.get_by_text("You said food").wait_for()
     assert game.get_by_text("Question 2 of").is_visible() and game.locator("img.widget-image").screenshot() != before
 
