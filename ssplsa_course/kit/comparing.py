@@ -40,6 +40,19 @@ def largest(value: Any) -> float:
     return max((np.abs(a[np.isfinite(a)].astype(float)).max(initial=0) for a in numbers_in(value)), default=0.0)
 
 
+def is_unchanged(before: Any, after: Any) -> bool:
+    """Whether an argument holds the same data. A model or a random generator may change: that is how it is used."""
+    if isinstance(before, Mapping):
+        return before.keys() == after.keys() and all(is_unchanged(before[key], after[key]) for key in before)
+    if isinstance(before, tuple | list):
+        is_same_kind = type(before) is type(after)
+        return is_same_kind and len(before) == len(after) and all(map(is_unchanged, before, after))
+    if isinstance(data := plain(before), np.ndarray | np.generic | Real | str | set):
+        has_floats = np.asarray(data).dtype.kind == np.asarray(plain(after)).dtype.kind == "f"
+        return np.array_equal(np.asarray(data), plain(after), equal_nan=has_floats)
+    return True
+
+
 def mismatch(result: Any, expected: Any, scale: float) -> Mismatch | None:
     """None if the result passes. `scale` is the largest number that the exercise expects on any input."""
     try:

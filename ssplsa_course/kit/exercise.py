@@ -17,6 +17,10 @@ ROW_SUMS = (
     "You divide by the row sums, but NumPy lines a flat array up with the columns, not the rows. "
     "Keep the sums as a column: `sum(axis=1, keepdims=True)`."
 )
+CHANGED_INPUT = (
+    "Your result is right, but your function changed its input `{name}`, which the caller may still need. "
+    "Assigning to its entries, `+=` and `.sort()` all do that. Work on a copy: `{name} = {name}.copy()`."
+)
 
 
 class CheckResult(NamedTuple):
@@ -84,7 +88,7 @@ class Exercise:
         errors = {i: error for i in smallest_first if (error := trials[i].error) is not None}
         wrong = {i: found for i in smallest_first if (found := mismatch(trials[i].result, expected[i], scale))}
         if not errors and not wrong:
-            return None
+            return self._changed_input(trials)
         slip = self._slip(attempt)
         known = [
             message
@@ -104,6 +108,13 @@ class Exercise:
         i = next(iter(wrong))
         return "\n".join([wrong[i].complaint, self._input(i), _side_by_side(expected[i], trials[i].result, wrong[i])])
 
+    def _changed_input(self, trials: list[Trial]) -> str | None:
+        names = list(inspect.signature(self.answer).parameters)
+        for trial, case in zip(trials, self._cases(), strict=True):
+            if positions := set(trial.changed) - set(run(self.answer, case).changed):
+                return CHANGED_INPUT.format(name=names[min(*positions, len(names) - 1)])
+        return None
+
     def _slip(self, function: Function) -> BaseException | None:
         return next(filter(None, (misplaced_row_sums(function, case) for case in self._cases())), None)
 
@@ -122,8 +133,8 @@ class Exercise:
     def _run(self, function: Function) -> list[Any]:
         """The function's result on each input. If it fails on one, an ordinary Exception is raised."""
         trials = [run(function, case) for case in self._cases()]
-        for _, error, _ in trials:
-            if error is not None:
+        for trial in trials:
+            if (error := trial.error) is not None:
                 raise error if isinstance(error, Exception) else RuntimeError(type(error).__name__)
         return [trial.result for trial in trials]
 

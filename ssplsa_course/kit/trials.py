@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ssplsa_course.kit.comparing import mismatch, numbers_in
+from ssplsa_course.kit.comparing import is_unchanged, mismatch, numbers_in
 
 Function = Callable[..., Any]
 Case = tuple[Any, ...]
@@ -20,6 +20,7 @@ class Trial(NamedTuple):
     result: Any
     error: BaseException | None
     numpy_log: str  # such as "divide by zero encountered in log"
+    changed: list[int]  # the positions of the arguments that the function wrote into
 
 
 def run(function: Function, case: Case) -> Trial:
@@ -27,11 +28,13 @@ def run(function: Function, case: Case) -> Trial:
     arguments, log = copy.deepcopy(case), io.StringIO()
     with np.errstate(all="log", under="ignore", call=log), warnings.catch_warnings(action="ignore"):
         try:
-            return Trial(function(*arguments), None, log.getvalue())
+            result = function(*arguments)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # sys.exit() too
-            return Trial(None, error, log.getvalue())
+            return Trial(None, error, log.getvalue(), [])
+    changed = [position for position, before in enumerate(case) if not is_unchanged(before, arguments[position])]
+    return Trial(result, None, log.getvalue(), changed)
 
 
 def alike(yours: list[Trial], mistaken: list[Trial], scale: float) -> bool:

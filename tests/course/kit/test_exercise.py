@@ -15,6 +15,7 @@ from scipy import sparse
 
 from ssplsa_course.kit import Exercise, feedback
 from ssplsa_course.kit.figure_data import series
+from ssplsa_course.kit.trials import run
 
 every_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 
@@ -143,7 +144,7 @@ def test_an_interrupt_still_interrupts():
 def test_an_attempt_that_overwrites_its_input_does_not_spoil_the_check():
     values = np.array([2.0, 4.0])
     exercise = Exercise(halve, lambda: [(values,)], "")
-    assert exercise.judge(lambda values: np.divide(values, 2, out=values)).outcome == "correct"
+    assert "changed its input" in exercise.judge(lambda values: np.divide(values, 2, out=values)).message
     assert values.tolist() == [2, 4]
 
 
@@ -323,3 +324,38 @@ def test_the_page_for_teachers_runs_as_notebook_cells_and_prints_what_it_says(ca
     explorer = names["smoothing_explorer"]
     drawn = series(explorer.draw(**explorer.settings()))
     assert np.allclose(drawn[0, "smoothed"][:, 1], [3 / 7, 2 / 7, 2 / 7])
+
+
+@every_exercise
+def test_no_solution_changes_its_input(exercise):
+    assert not [case for case in exercise.cases() if run(exercise.answer, case).changed]
+
+
+def halve_in_place(values):
+    values /= 2
+    return values
+
+
+def test_a_right_result_fails_if_the_input_was_changed_unless_the_solution_changes_it_too():
+    outcome, message = HALVING.judge(halve_in_place)
+    assert outcome == "not yet" and "changed its input `values`" in message
+    assert HALVING.judge(lambda values: halve_in_place(values.copy())).outcome == "correct"
+    assert Exercise(halve_in_place, HALVING.cases, "").judge(halve_in_place).outcome == "correct"
+
+
+@pytest.mark.parametrize(
+    ("value", "change"),
+    [
+        ([3, 1], list.sort),
+        ([[1], [2]], lambda rows: rows[1].append(3)),
+        ({"a": np.ones(2)}, lambda table: table["a"].fill(0)),
+        ({1, 2}, set.pop),
+        (np.array([np.nan, 1]), lambda values: values.fill(np.nan)),
+        (np.array(["a", "b"]), lambda names: names.fill("a")),
+        (sparse.csr_array(TABLE), lambda table: table.data.fill(1)),
+        (pd.DataFrame(TABLE), lambda table: table.pop(0)),
+    ],
+)
+def test_a_change_is_noticed_in_any_kind_of_input(value, change):
+    assert run(lambda _, value: change(value), (0, value)).changed == [1]
+    assert run(lambda _, value: None, (0, value)).changed == []
