@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
@@ -15,6 +16,12 @@ from ssplsa_course.files import write_whole
 
 MARKER = "ssplsa_cells"  # in a copy's metadata: the fingerprint that it had when it was handed out
 OFFERED = ".newer_lessons"  # lists what was put beside edited copies, so that one which is thrown away stays away
+RENAMED = {
+    "12_your_own_texts": "15_your_own_texts",
+    "13_calibration": "14_how_sure",
+    "14_sentence_vectors": "12_pretrained_representations",
+    "15_noisy_labels": "13_cheap_labels",
+}
 
 
 @dataclass
@@ -24,6 +31,7 @@ class Delivery:
     folder: Path
     copied: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
     # For each edited copy of an older edition, the new lesson beside it, or None if the student threw that away.
     outdated: dict[str, str | None] = field(default_factory=dict)
 
@@ -33,6 +41,8 @@ class Delivery:
             lines.append(f"Notebooks copied there: {len(self.copied)}.")
         if self.updated:
             lines.append(f"Notebooks that you had not edited, replaced by newer ones: {len(self.updated)}.")
+        if self.removed:
+            lines.append(f"Notebooks that you had not edited, removed since they have new names: {len(self.removed)}.")
         if self.outdated:
             lines.append("Your work in these notebooks is kept, but they are of an older edition and may not run:")
         for own, newer in self.outdated.items():
@@ -57,7 +67,21 @@ def copy_lessons(folder: Path, edition: Callable[[NotebookNode], NotebookNode] =
         own = folder / f"{name}.ipynb"
         if own.resolve() != (sources.FOLDER / own.name).resolve():
             _deliver(edition(notebook), own, delivery)
+    for former, current in RENAMED.items():
+        _retire(former, current, delivery)
     return delivery
+
+
+def _retire(former: str, current: str, delivery: Delivery) -> None:
+    """Remove the untouched copies that bear a lesson's former name, and point from the edited ones to the new."""
+    for path in sorted(delivery.folder.glob(f"{former}*.ipynb")):
+        if not re.fullmatch(rf"{former}(_new\d*)?", path.stem):  # the student chose this name
+            continue
+        if _holds_work(path):
+            delivery.outdated[path.name] = f"{current}.ipynb"
+        else:
+            path.unlink()
+            delivery.removed.append(path.name)
 
 
 def _deliver(lesson: NotebookNode, own: Path, delivery: Delivery) -> None:

@@ -1,1 +1,1 @@
-"""The experiments: their protocol, the peers, the grid and its saved results."""
+"""The experiments: their protocol, the baselines, the grid and its saved results."""

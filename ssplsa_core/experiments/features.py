@@ -1,4 +1,4 @@
-"""What a peer sees in place of the counts. None of it reads a label, so one split's features serve all its runs."""
+"""What a baseline sees in place of the counts. None of it reads a label, so one split's features serve all its runs."""
 
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ class Parts(NamedTuple):
 
 
 class Features:
-    """One split's documents in every form. The SVD and the neighbors are most of a peer's time, so they are kept."""
+    """One split's documents in every form. The SVD and the neighbors take most of the time, so they are kept."""
 
     def __init__(self, counts: Parts, seed: int) -> None:
         self.counts = counts

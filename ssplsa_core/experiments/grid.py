@@ -27,8 +27,8 @@ TALK_ASPECTS = {"newsgroups": 40, "reuters": 16, "webkb": 16, "pc_vs_mac": 4}
 RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
 SHORT_TEXT_RATIOS = {"sentiment": (0.01, 0.05, 0.2), "snippets": (0.02, 0.05, 0.2)}
 RATIOS_OF = dict.fromkeys(TALK_ASPECTS, RATIOS) | SHORT_TEXT_RATIOS
-UNTUNED_PEERS = ("naive Bayes", "naive Bayes with EM")
-TUNED_PEERS = (*UNTUNED_PEERS, "linear SVM")
+UNTUNED_BASELINES = ("naive Bayes", "naive Bayes with EM")
+TUNED_BASELINES = (*UNTUNED_BASELINES, "linear SVM")
 SWEPT_MODELS = ("supervised PLSA", "fake label", "mislabeling, hard")
 SWEPT_ASPECTS_PER_CLASS = (1, 2, 4, 8)
 RANDOM_RUNS_LONGER = 3  # to find out how many random queries match a strategy's
@@ -100,14 +100,14 @@ def _no_labels(seed: int) -> Iterator[Run]:
 
 def _ratio(seed: int) -> Iterator[Run]:
     for corpus, ratios in RATIOS_OF.items():
-        for ratio, method in product(ratios, [*MODELS, *UNTUNED_PEERS]):
-            keeps_its_defaults = method in ("balanced", *UNTUNED_PEERS)
+        for ratio, method in product(ratios, [*MODELS, *UNTUNED_BASELINES]):
+            keeps_its_defaults = method in ("balanced", *UNTUNED_BASELINES)
             yield Run("ratio", corpus, method, ratio, seed, None if keeps_its_defaults else TALK_ASPECTS.get(corpus))
 
 
 def _tuned_at_ratios(seed: int) -> Iterator[Run]:
     for corpus, ratios in RATIOS_OF.items():
-        for ratio, method in product(ratios, TUNED_PEERS):
+        for ratio, method in product(ratios, TUNED_BASELINES):
             yield Run("tuned", corpus, method, ratio, seed)
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from ssplsa_core.experiments.grid import DRAWN_MODELS, MAIN_CORPORA, TUNED_PEERS
-from ssplsa_core.experiments.peers import PEERS
+from ssplsa_core.experiments.baselines import BASELINES
+from ssplsa_core.experiments.grid import DRAWN_MODELS, MAIN_CORPORA, TUNED_BASELINES
 from ssplsa_core.experiments.results import (
     CELL,
     LABELS_ONLY,
@@ -24,7 +24,7 @@ from ssplsa_core.experiments.results import (
 )
 from ssplsa_core.experiments.runs import MODELS, TWO_VIEWS, WITHOUT_LABELS
 from ssplsa_core.experiments.search import REAL_DRAWS, chosen_settings, load_search, mean_scores
-from ssplsa_core.experiments.vector_peers import VECTOR_PEERS
+from ssplsa_core.experiments.vector_baselines import VECTOR_BASELINES
 
 DRAW_ORDER = [*REAL_DRAWS, "stratified"]
 
@@ -37,13 +37,13 @@ def tables() -> dict[str, str]:
     talk = talk.assign(corpus=talk["corpus"] + talk["ratio"].map(lambda ratio: f" {100 * ratio:g}%"))
     found = {
         "readme": _headline(five),
-        "leads": _leads(draws, "balanced", list(PEERS), "micro_f1"),
-        "macro leads": _leads(draws, "balanced", list(PEERS), "macro_f1"),
-        **{draw: _scores(five[five["draw"] == draw], [*DRAWN_MODELS, *PEERS]) for draw in REAL_DRAWS},
+        "leads": _leads(draws, "balanced", list(BASELINES), "micro_f1"),
+        "macro leads": _leads(draws, "balanced", list(BASELINES), "macro_f1"),
+        **{draw: _scores(five[five["draw"] == draw], [*DRAWN_MODELS, *BASELINES]) for draw in REAL_DRAWS},
         "first labels": _first_labels(load_results("first labels")),
-        "talk": _scores(talk, [*MODELS, *(name + TUNED for name in TUNED_PEERS)]),
+        "talk": _scores(talk, [*MODELS, *(name + TUNED for name in TUNED_BASELINES)]),
         "active": _active(load_results("active")),
-        "vectors": _leads(vectors, TWO_VIEWS, ["balanced", *VECTOR_PEERS], "micro_f1"),
+        "vectors": _leads(vectors, TWO_VIEWS, ["balanced", *VECTOR_BASELINES], "micro_f1"),
         "no labels": _scores(load_results("no labels"), WITHOUT_LABELS),
         "settings": _settings(),
         "search": _searches(),
@@ -60,7 +60,7 @@ def _headline(rows: pd.DataFrame) -> pd.DataFrame:
     groups = {
         "the best method on the labels alone": LABELS_ONLY,
         "the mislabeling model": ["mislabeling, hard"],
-        "the best of six tuned baselines": list(PEERS),
+        "the best of six tuned baselines": list(BASELINES),
         "**`BalancedPLSA`**": ["balanced"],
     }
     lines = []
@@ -134,10 +134,10 @@ def _active(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _settings() -> pd.DataFrame:
     lines = []
-    for name, peer in (PEERS | VECTOR_PEERS).items():
+    for name, baseline in (BASELINES | VECTOR_BASELINES).items():
         chosen = {draw: chosen_settings(name, draw) for draw in REAL_DRAWS}
         for settings, draws in groupby(chosen, key=chosen.__getitem__):
-            tuned = peer.with_settings(**json.loads(settings))
+            tuned = baseline.with_settings(**json.loads(settings))
             fitted_to = tuned.features + (", labeled only" if tuned.labeled_only else "")
             lines.append((name, ", ".join(draws), _call(tuned.model), fitted_to))
     return pd.DataFrame(lines, columns=["baseline", "labels", "call", "fitted to"])

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from ssplsa_core import ActiveLearner, BalancedPLSA, FakeLabelPLSA, MislabelingPLSA, PLSAClassifier
 from ssplsa_core.classifier import AspectClassifier
 from ssplsa_core.corpora.vectors import ENCODED, load_class_vectors, load_descriptions
+from ssplsa_core.experiments.baselines import BASELINES
 from ssplsa_core.experiments.features import features_of
 from ssplsa_core.experiments.named_corpora import corpus_named
-from ssplsa_core.experiments.peers import PEERS
 from ssplsa_core.experiments.protocol import AnyCorpus, Task, cached_corpus, corpus_name, make_task, two_view_corpus
-from ssplsa_core.experiments.vector_peers import VECTOR_PEERS, nearest_description
+from ssplsa_core.experiments.vector_baselines import VECTOR_BASELINES, nearest_description
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.metrics import f1
 from ssplsa_core.two_view import TwoViewPLSA
@@ -35,14 +35,14 @@ WITHOUT_LABELS = NEAREST, NO_SHARES, TRUE_SHARES = (
     "two views, no shares",
     "two views, true shares",
 )
-WITH_VECTORS = (TWO_VIEWS, *VECTOR_PEERS, *WITHOUT_LABELS)
+WITH_VECTORS = (TWO_VIEWS, *VECTOR_BASELINES, *WITHOUT_LABELS)
 NAMING_COLUMNS = ("experiment", "corpus", "method", "draw", "ratio", "per_class", "seed", "n_aspects", "strategy")
 
 ResultRow = dict[str, Any]
 
 
 class Run(NamedTuple):
-    """One job. `method` is `TWO_VIEWS` or in `MODELS`, `PEERS`, `VECTOR_PEERS` or `WITHOUT_LABELS`."""
+    """One job. `method` is `TWO_VIEWS` or in `MODELS`, `BASELINES`, `VECTOR_BASELINES` or `WITHOUT_LABELS`."""
 
     experiment: str
     corpus: AnyCorpus  # a name, a Corpus or a path
@@ -60,7 +60,7 @@ class Run(NamedTuple):
 
 def check_method(run: Run) -> None:
     """Refuse a method that does not exist, or that the run's corpus has no vectors for."""
-    if run.method not in (known := [*MODELS, *PEERS, *WITH_VECTORS]):
+    if run.method not in (known := [*MODELS, *BASELINES, *WITH_VECTORS]):
         raise ValueError(f"No method is called {run.method!r}. Choose from {known}.")
     if run.method in WITH_VECTORS and not (isinstance(run.corpus, str) and run.corpus.strip().lower() in ENCODED):
         raise ValueError(
@@ -87,8 +87,8 @@ def perform(run: Run, webkb: str | None = None) -> list[ResultRow]:
 
     if run.method in WITHOUT_LABELS:
         return [row(_from_descriptions(task, run))]
-    if peer := (PEERS | VECTOR_PEERS).get(run.method):
-        return [row(peer.with_settings(**settings).predict(features_of(corpus, run.seed), task.y_train))]
+    if baseline := (BASELINES | VECTOR_BASELINES).get(run.method):
+        return [row(baseline.with_settings(**settings).predict(features_of(corpus, run.seed), task.y_train))]
     make_model = TwoViewPLSA if run.method == TWO_VIEWS else MODELS[run.method]
     model = make_model(run.n_aspects, random_state=run.seed).set_params(**settings)
     if run.strategy is None:

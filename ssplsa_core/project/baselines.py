@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ssplsa_core.balanced import BalancedPLSA
+from ssplsa_core.experiments.baselines import BASELINES, Baseline
 from ssplsa_core.experiments.features import Features, Parts
-from ssplsa_core.experiments.peers import PEERS, Peer
 from ssplsa_core.experiments.search import chosen_settings
 from ssplsa_core.labels import UNLABELED
 from ssplsa_core.logistic import Logistic
@@ -40,6 +40,6 @@ def predictions(labels: Labels, taught: NDArray[np.intp], seed: int) -> dict[str
 
 
 @cache
-def _tuned(name: str) -> Peer:
+def _tuned(name: str) -> Baseline:
     """With the settings that won the course's own search, since the user's test set must decide none."""
-    return PEERS[name].with_settings(**json.loads(chosen_settings(name)))
+    return BASELINES[name].with_settings(**json.loads(chosen_settings(name)))

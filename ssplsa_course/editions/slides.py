@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.editions.sources import FOLD, explorer_in, has_tag, question_in
-from ssplsa_course.editions.student import without_guards
+from ssplsa_course.editions.student import cells_for
 
 TAG = "slide"
 KINDS = {
@@ -35,7 +35,7 @@ class Slide(NamedTuple):
 
 
 def slides_of(name: str, notebook: NotebookNode) -> list[Slide]:
-    cells, slides = without_guards(notebook).cells, []
+    cells, slides = cells_for("site", notebook).cells, []
     for position, cell in enumerate(cells):
         for choice in cell.metadata.get("slides", [{}]) if has_tag(cell, TAG) else []:
             try:

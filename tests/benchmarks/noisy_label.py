@@ -7,6 +7,7 @@ PYTHONPATH=FOLDER python tests/benchmarks/noisy_label.py [peer] [shifts]
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -15,7 +16,9 @@ from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
 from ssplsa_core import NoisyLabelPLSA, load_corpus
 from ssplsa_core.logistic import Logistic
-from ssplsa_course.lessons.noisy_labels.noise import beta_error, draw_ratings, move_labels, redraw_labels
+
+sys.path.append(str(Path(__file__).parents[1]))
+from label_noise import beta_error, draw_ratings, move_labels, redraw_labels  # noqa: E402
 
 SEEDS, TUNING_SEED = range(10), 100
 NOISES = {

@@ -13,7 +13,6 @@ from ssplsa_course.editions import sources
 from ssplsa_course.editions.colab import for_colab
 from ssplsa_course.editions.student import GUARD
 from ssplsa_course.kit.live import WIDGET_VIEW
-from ssplsa_course.kit.menus import RUN_ABOVE_IN_COLAB
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +60,7 @@ def runs(request, installed, wheel, tmp_path_factory):
 
 
 # Only the libraries differ here. Lesson 1 uses the most of scikit-learn, 10 of pandas, and 12 of files and widgets.
-@sweep(NOTEBOOKS, in_ci=["01_classification", "10_experiments", "12_your_own_texts"])
+@sweep(NOTEBOOKS, in_ci=["01_classification", "10_experiments", "15_your_own_texts"])
 def test_a_lesson_runs_with_no_warning_and_each_explorer_redraws(runs, name):
     notebook = runs[name].result()
     assert errors(notebook) == []
@@ -70,7 +69,7 @@ def test_a_lesson_runs_with_no_warning_and_each_explorer_redraws(runs, name):
     assert explorers and printed(notebook.cells[-1]).splitlines() == ["redrawn"] * len(explorers)
     for widget, note in (cell.outputs for cell in explorers):
         assert widget.data[WIDGET_VIEW]["model_id"] in notebook.metadata.widgets[STATE]["state"]
-        assert RUN_ABOVE_IN_COLAB in note.data["text/html"]
+        assert "Runtime ▸ Run before" in note.data["text/html"]
 
 
 # Set 5 is the one that imports pandas, SciPy and scikit-learn.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import reference
+from label_noise import beta_error, draw_ratings, move_labels
 from models import small_problem
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.feature_extraction.text import CountVectorizer
@@ -16,7 +17,6 @@ from sklearn.pipeline import make_pipeline
 from ssplsa_core import ActiveLearner, NoisyLabelPLSA
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_core.metrics import roc_auc
-from ssplsa_course.lessons.noisy_labels.noise import beta_error, draw_ratings, move_labels
 
 X, _, TRUTH = small_problem(n_docs=54, n_words=12)
 GIVEN = np.where(np.arange(54) % 9 == 8, -1, move_labels(TRUTH, 0.2, seed=0))

@@ -16,9 +16,10 @@ def read(path):
 def test_a_copy_has_no_guards_and_no_outputs_and_its_quizzes_are_read_only(tmp_path):
     copy_lessons(tmp_path)
     for name in NOTEBOOKS:
-        copy, guards, quizzes = read(tmp_path / f"{name}.ipynb"), cells(name, tag="guard"), cells(name, tag="quiz")
+        copy, quizzes = read(tmp_path / f"{name}.ipynb"), cells(name, tag="quiz")
+        left_out = [cell for tag in ("guard", "only-colab", "only-site") for cell in cells(name, tag=tag)]
         nbformat.validate(copy)
-        assert [cell.source for cell in copy.cells] == [cell.source for cell in cells(name) if cell not in guards]
+        assert [cell.source for cell in copy.cells] == [cell.source for cell in cells(name) if cell not in left_out]
         assert not any(cell.get("outputs") for cell in copy.cells)
         locked = [cell for cell in copy.cells if cell.metadata.get("editable") is False]
         assert {quiz.source for quiz in quizzes} <= {cell.source for cell in locked}
@@ -119,3 +120,26 @@ def test_the_courses_own_notebooks_are_left_alone(course):
     before = (course.source / OWN).read_bytes()
     copy_lessons(course.source)
     assert [path.read_bytes() for path in course.source.iterdir()] == [before]
+
+
+def rename_the_lesson(course, monkeypatch):
+    (course.source / OWN).rename(course.source / "02_b.ipynb")
+    monkeypatch.setattr(copies, "RENAMED", {"01_a": "02_b"})
+    return copy_lessons(course.folder)
+
+
+def test_an_untouched_copy_of_a_renamed_lesson_is_removed_unless_the_student_named_it(course, monkeypatch):
+    (course.folder / "01_a-Copy1.ipynb").write_bytes(course.change(OWN, run_through))
+    assert "new names: 1." in str(rename_the_lesson(course, monkeypatch))
+    assert course.editions().keys() == {"01_a-Copy1.ipynb", "02_b.ipynb"}
+
+
+def test_an_edited_copy_of_a_renamed_lesson_stays_and_the_new_name_is_given(course, monkeypatch):
+    saved = course.change(OWN, answer)
+    course.publish("second")
+    assert f"{OWN}: the new one is 02_b.ipynb" in str(rename_the_lesson(course, monkeypatch))
+    assert course.editions().keys() == {OWN, "02_b.ipynb"} and (course.folder / OWN).read_bytes() == saved
+
+
+def test_every_former_name_leads_to_a_lesson():
+    assert set(copies.RENAMED.values()) <= NOTEBOOKS.keys() and not copies.RENAMED.keys() & NOTEBOOKS.keys()

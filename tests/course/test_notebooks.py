@@ -109,9 +109,9 @@ def defined_by(nodes):
     return names | {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
 
 
-# A seed breaks code through an unlucky draw. Lesson 6 draws a handful of labels, and 12 a small test set.
+# A seed breaks code through an unlucky draw. Lesson 6 draws a handful of labels, and 15 a small test set.
 @pytest.mark.slow
-@sweep([name for name in NOTEBOOKS if name[0].isdigit()], in_ci=["06_plsa_classifier", "12_your_own_texts"])
+@sweep([name for name in NOTEBOOKS if name[0].isdigit()], in_ci=["06_plsa_classifier", "15_your_own_texts"])
 @pytest.mark.parametrize("seed", os.environ.get("SSPLSA_SEEDS", "7").split())
 def test_the_students_copy_runs_with_another_seed(name, seed, tmp_path):
     notebook = students_copy(name)

@@ -1,11 +1,10 @@
 """A notebook's slides as one reveal.js page."""
 
 import json
-import re
 from html import escape
 
 from ssplsa_course.editions.exhibits import Exhibit
-from ssplsa_course.editions.markup import inline_html, to_html
+from ssplsa_course.editions.markup import inline_html, to_html, unlinked
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.assets import MATHJAX
 from ssplsa_course.editions.site.gallery import Gallery
@@ -62,13 +61,13 @@ def _section(slide: Slide, lesson: str, gallery: Gallery) -> str:
     return (
         f'<section><div class="sheet {slide.kind}-slide"><p class="kind">{kind}</p>'
         f'<h2>{inline_html(slide.title)}</h2>\n<div class="body">{body}</div></div>\n'
-        f'<aside class="notes">{to_html(_unlinked(slide.say))}</aside></section>'
+        f'<aside class="notes">{to_html(unlinked(slide.say))}</aside></section>'
     )
 
 
 def _part(part: Part, gallery: Gallery) -> str:
     if isinstance(part, str):
-        return to_html(_unlinked(part))
+        return to_html(unlinked(part))
     if isinstance(part, Exhibit):
         return elements.explorer(part, gallery, TOP)
     data = part.get("data", {})
@@ -77,7 +76,3 @@ def _part(part: Part, gallery: Gallery) -> str:
     if "text/html" in data:
         return elements.plain_table(data["text/html"])
     return f"<pre>{escape(part.get('text', data.get('text/plain', '')).rstrip())}</pre>"
-
-
-def _unlinked(markdown: str) -> str:
-    return re.sub(r"\[([^\]]+)\]\(\w+\.ipynb\)", r"\1", markdown)

@@ -12,27 +12,15 @@ from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.sources import explorer_in, has_tag, imported
-from ssplsa_course.editions.student import without_guards
+from ssplsa_course.editions.student import cells_for
 from ssplsa_course.kit.controls import TextBox
 from ssplsa_course.kit.exercise import as_markdown
 
 TOP = "../"
-# From a pattern in the lessons' prose to what holds on a page.
-REWORDED = {
-    r"This page is a \*\*notebook\*\*.*": (
-        "This page shows a **notebook**, made of text and of code, with what the code printed and drew. The sliders, "
-        "quizzes and hints work here. To change the code, or to have an exercise checked, download the notebook: "
-        "[Ways in](../docs/installing.md) says how to run it."
-    ),
-    r"(?s)## Stopping and coming back.*(?=\*\*Next)": "",
-    r"Before the room fills.*?and take a vote": "For a projector, open the slides. Take a vote",
-    r" Choose the settings and press \*\*Run\*\*.*": "",
-    r"Type a text and press Enter;": "Choose an example text;",
-}
 
 
 def as_page(name: str, notebook: NotebookNode, gallery: Gallery, colab: str) -> NotebookNode:
-    page = without_guards(notebook)
+    page = cells_for("site", notebook)
     cells = [part for cell in page.cells for part in _adapted(name, cell, gallery)]
     title, _, opening = cells[0].source.partition("\n")
     cells[0].source = f"{title}\n\n{raw(_links(name, colab))}\n{opening}"
@@ -86,8 +74,6 @@ def _adapted(name: str, cell: NotebookNode, gallery: Gallery) -> Iterator[Notebo
 
 
 def _prose(cell: NotebookNode) -> NotebookNode:
-    for pattern, replacement in REWORDED.items():
-        cell.source = re.sub(pattern, replacement, cell.source)
     cell.source = re.sub(r"(?s)\$\$(.*?)\$\$", _side_by_side, cell.source)
     if has_tag(cell, "quiz"):
         cell.source = re.sub(

@@ -1,7 +1,6 @@
 """All that the classroom demo imports."""
 
 from ssplsa_course.lessons.active_learning import explorers as active_learning
-from ssplsa_course.lessons.calibration import explorers as calibration
 from ssplsa_course.lessons.classification import explorers as classification
 from ssplsa_course.lessons.classroom_demo.room import Projected
 from ssplsa_course.lessons.confusion_matrix_metrics import explorers as metrics
@@ -10,9 +9,7 @@ from ssplsa_course.lessons.fake_labels import explorers as fake_labels
 from ssplsa_course.lessons.holdout_and_kfold import explorers as holdout
 from ssplsa_course.lessons.mislabeling_model import explorers as mislabeling
 from ssplsa_course.lessons.mixtures_and_em import explorers as mixtures
-from ssplsa_course.lessons.noisy_labels import explorers as noisy
 from ssplsa_course.lessons.plsa_em import explorers as plsa
-from ssplsa_course.lessons.sentence_vectors import explorers as vectors
 from ssplsa_course.lessons.start_here import explorers as start_here
 
 few_labels_explorer = Projected(start_here.few_labels_explorer, "ratio", "seed")
@@ -27,9 +24,6 @@ mislabeling_explorer = Projected(
 )
 queries_explorer = Projected(active_learning.queries_explorer, "strategy")
 duel_explorer = Projected(experiments.duel_explorer, "corpus", "n_seeds")
-temperature_explorer = Projected(calibration.temperature_explorer, "temperature")
-shares_explorer = Projected(vectors.shares_explorer, "evenness")
-noise_explorer = Projected(noisy.noise_explorer, "share", share=0.2)
 
 __all__ = [
     "bound_explorer",
@@ -39,10 +33,7 @@ __all__ = [
     "few_labels_explorer",
     "folds_explorer",
     "mislabeling_explorer",
-    "noise_explorer",
     "queries_explorer",
     "screening_explorer",
-    "shares_explorer",
     "steps_explorer",
-    "temperature_explorer",
 ]

@@ -15,16 +15,16 @@ from sklearn.svm import LinearSVC
 
 from ssplsa_core import NaiveBayesEM, join_views, load_corpus
 from ssplsa_core.corpora.vectors import load_vectors
+from ssplsa_core.experiments.baselines import BASELINES
 from ssplsa_core.experiments.features import features_of
 from ssplsa_core.experiments.grid import whole_grid
 from ssplsa_core.experiments.named_corpora import skewed
-from ssplsa_core.experiments.peers import PEERS
 from ssplsa_core.experiments.protocol import make_task, two_view_corpus
 from ssplsa_core.experiments.report import tables
 from ssplsa_core.experiments.results import load_results
 from ssplsa_core.experiments.runs import NAMING_COLUMNS, perform
 from ssplsa_core.experiments.search import load_search, search_runs
-from ssplsa_core.experiments.vector_peers import VECTOR_PEERS
+from ssplsa_core.experiments.vector_baselines import VECTOR_BASELINES
 from ssplsa_core.logistic import Logistic
 from ssplsa_core.splits import hold_out
 
@@ -71,7 +71,7 @@ def test_the_manual_and_the_readme_hold_the_current_tables():
     assert [name for name, table in tables().items() if table not in pages.get(name, MANUAL)] == []
 
 
-@pytest.mark.parametrize("method", PEERS)
+@pytest.mark.parametrize("method", BASELINES)
 def test_the_call_that_the_manual_states_gives_the_saved_row(method):
     """With none of the experiments' own code but the split."""
     call, fitted_to = re.search(
@@ -101,5 +101,5 @@ def test_the_baseline_with_both_views_is_a_plain_regression_on_the_same_split():
     X_test, labeled = join_views(weighting.transform(words.X_test), directions[test]), words.y_train != -1
     plain = Logistic(C=10, class_weight="balanced").fit(X_train[labeled], words.y_train[labeled])
     split = features_of(two_view_corpus("sentiment"), 1)
-    predicted = VECTOR_PEERS["tf-idf and vectors + logistic"].predict(split, words.y_train)
+    predicted = VECTOR_BASELINES["tf-idf and vectors + logistic"].predict(split, words.y_train)
     assert np.mean(predicted == plain.predict(X_test)) > 0.99

@@ -15,7 +15,7 @@ from ssplsa_core import read_corpus
 from ssplsa_core.corpora.answers import Answers
 from ssplsa_course.cli import main
 from ssplsa_course.editions import sources
-from ssplsa_course.editions.colab import ADDED, DRIVE_CODE, REWORDED, for_colab
+from ssplsa_course.editions.colab import for_colab
 from ssplsa_course.editions.setup_cell import setup_cell
 from ssplsa_course.editions.student import for_students
 from ssplsa_course.labeling import drive
@@ -39,7 +39,7 @@ def folded_pages(notebook):
 def test_it_is_valid_and_has_one_set_up_cell_and_then_all_the_students_code(name):
     nbformat.validate(EDITION[name])
     first, *rest = [cell.source.removeprefix("# @title\n") for cell in EDITION[name].cells if cell.cell_type == "code"]
-    own = [cell.source for cell in for_students(LESSONS[name]).cells if cell.cell_type == "code"]
+    own = [cell.source for cell in for_students(LESSONS[name], "colab").cells if cell.cell_type == "code"]
     assert first == setup_cell(GIT_URL).source and first not in rest
     assert [source for source in rest if source in own] == own
 
@@ -55,7 +55,8 @@ def test_its_markdown_has_no_html_no_link_to_a_notebook_and_no_advice_for_a_lapt
 @each_notebook
 def test_every_fold_is_kept_and_has_no_formula_which_an_output_would_not_draw(name):
     pages = "".join(folded_pages(EDITION[name]))
-    summaries = [summary for text in prose(LESSONS[name]) for summary, _ in sources.FOLD.findall(text)]
+    texts = prose(for_students(LESSONS[name], "colab"))
+    summaries = [summary for text in texts for summary, _ in sources.FOLD.findall(text)]
     assert [html.unescape(text) for text in re.findall("<summary>(.*?)</summary>", pages)] == summaries
     assert not re.search(r'\$|class="math"|\*\*|`|href=', pages)
 
@@ -66,17 +67,6 @@ def test_running_a_quiz_shows_what_was_there_before(monkeypatch):
     exec(quiz.source, {})
     shown.assert_called_once_with(quiz.outputs[0].data["text/html"], raw=True)
     assert quiz.metadata.cellView == "form"
-
-
-@pytest.mark.parametrize("pattern", REWORDED)
-def test_every_rewording_applies_somewhere(pattern):
-    assert any(re.search(pattern, text) for notebook in LESSONS.values() for text in prose(notebook))
-
-
-@pytest.mark.parametrize("text", ADDED)
-def test_every_addition_applies_once_and_in_lesson_12(text):
-    found = [name for name, notebook in LESSONS.items() for cell in notebook.cells if text in cell.source]
-    assert found == ["12_your_own_texts"]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +115,7 @@ def test_a_wheel_on_this_machine_is_handed_out_and_its_folder_stays_private(tmp_
 
 def test_the_warning_and_drive_come_before_the_first_file_and_the_first_label():
     def place(text):
-        return next(number for number, cell in enumerate(EDITION["12_your_own_texts"].cells) if text in cell.source)
+        return next(number for number, cell in enumerate(EDITION["15_your_own_texts"].cells) if text in cell.source)
 
     steps = ["Colab wipes its disk", "work_on_drive()", "practice_file()", "now=False", "label_test_set(project)"]
     assert list(map(place, steps)) == sorted(set(map(place, steps)))
@@ -146,8 +136,9 @@ def google(tmp_path, monkeypatch):
 
 
 def sitting(use_drive=True):
-    """Lesson 12, as far as its answers."""
-    exec(DRIVE_CODE.replace("USE_DRIVE = True", f"USE_DRIVE = {use_drive}"), {})
+    """Lesson 15, as far as its answers."""
+    (choice,) = [cell.source for cell in EDITION["15_your_own_texts"].cells if "work_on_drive()" in cell.source]
+    exec(choice.replace("USE_DRIVE = True", f"USE_DRIVE = {use_drive}"), {})
     answers = Answers(practice_file(), read_corpus(practice_file()))
     answers.draw_test_set(40)
     return answers

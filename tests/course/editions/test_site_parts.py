@@ -1,7 +1,6 @@
 """What the site is made from. tests/browser/ has the built site."""
 
 import io
-import re
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ from catalog import EXPLORERS, NOTEBOOKS, cells
 from PIL import Image
 
 from ssplsa_course.editions.exhibits import exhibit_of
-from ssplsa_course.editions.site import gallery, pages
+from ssplsa_course.editions.site import gallery
 from ssplsa_course.editions.site.examples import EXAMPLES
 from ssplsa_course.editions.sources import explorer_in
 from ssplsa_course.kit.controls import settings_in
@@ -26,9 +25,8 @@ def test_an_explorer_offers_every_control_and_the_whole_grid_of_aspects_and_rati
     assert {tuple(settings[control] for control in grid) for settings in settings_in(grid, explorer.controls)} <= pairs
 
 
-def test_every_rewording_applies_and_every_widget_has_something_in_its_place():
+def test_every_widget_has_something_in_its_place():
     every = [cell for name in NOTEBOOKS for cell in cells(name)]
-    assert all(any(re.search(pattern, cell.source) for cell in every) for pattern in pages.REWORDED)
     widgets = [cell for cell in every if "Controls need" in str(cell.get("outputs"))]
     others = [cell.source for cell in widgets if not explorer_in(cell)]
     assert [call for source in others for call in EXAMPLES if call in source] == list(EXAMPLES)

@@ -9,7 +9,7 @@ from catalog import EXPLORERS
 
 from ssplsa_core import Corpus, load_corpus, read_corpus
 from ssplsa_core.experiments import runner
-from ssplsa_core.experiments.peers import PEERS
+from ssplsa_core.experiments.baselines import BASELINES
 from ssplsa_core.experiments.protocol import make_task
 from ssplsa_core.experiments.runner import run_grid
 from ssplsa_core.experiments.runs import MODELS, WITH_VECTORS, Run
@@ -108,7 +108,7 @@ def test_jobs_are_reused_until_the_file_is_edited(monkeypatch):
     assert grid(write(PARTLY), jobs_folder="jobs")["n_labeled"][0] < first["n_labeled"][0]
 
 
-@pytest.mark.parametrize("method", [*MODELS, *PEERS])
+@pytest.mark.parametrize("method", [*MODELS, *BASELINES])
 def test_every_method_without_vectors_beats_chance_on_partly_labeled_texts(method):
     rows = run_grid([Run("mine", write(PARTLY), method, 1, 0)], n_jobs=1)
     assert rows["micro_f1"][0] > 1 / len(SNIPPETS.class_names)

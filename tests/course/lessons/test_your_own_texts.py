@@ -50,7 +50,7 @@ def run_lesson(tmp_path, monkeypatch):
 
     def run(path, **settings):
         namespace = {}
-        for cell in cells("12_your_own_texts", "code"):
+        for cell in cells("15_your_own_texts", "code"):
             if not re.search(r"\b(random_grade|errors|mean_errors)\b", cell.source):  # these never meet the file
                 source = cell.source.replace("PATH = practice_file()", f"PATH = {path}")
                 for name, value in settings.items():

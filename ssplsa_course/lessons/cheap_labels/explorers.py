@@ -8,8 +8,8 @@ from ssplsa_course.kit.controls import Choice, Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import fix_margins, new_figure, percent
 from ssplsa_course.kit.science_posts import SHORT_NAMES, science_posts
-from ssplsa_course.lessons.noisy_labels.figures import plot_beta
-from ssplsa_course.lessons.noisy_labels.noise import counted_beta, move_labels, redraw_labels
+from ssplsa_course.lessons.cheap_labels.figures import plot_beta
+from ssplsa_course.lessons.cheap_labels.noise import counted_beta, move_labels, redraw_labels
 
 NOISES = {"moved to the next class": move_labels, "redrawn at random": redraw_labels}
 

@@ -9,7 +9,7 @@ from ssplsa_core.corpora.vectors import load_class_vectors, load_descriptions, l
 from ssplsa_core.experiments.protocol import TEST_RATIO, cached_corpus
 from ssplsa_core.experiments.results import best_of, load_results, load_vector_comparison
 from ssplsa_core.experiments.runs import NEAREST, NO_SHARES, TRUE_SHARES
-from ssplsa_core.experiments.vector_peers import VECTOR_PEERS
+from ssplsa_core.experiments.vector_baselines import VECTOR_BASELINES
 from ssplsa_core.representations import centered, level_counts
 from ssplsa_core.splits import hold_out
 from ssplsa_core.two_view import VECTOR_SHARPNESS
@@ -20,7 +20,7 @@ def saved_with_labels() -> pd.DataFrame:
     runs = load_vector_comparison().query("draw == 'random'").astype({"per_class": int})
     scores = runs.pivot(index=["corpus", "per_class", "seed"], columns="method", values="micro_f1")
     cells = scores.groupby(["corpus", "per_class"])
-    scores["best vector baseline"] = pd.concat(best_of(cell, VECTOR_PEERS) for _, cell in cells)
+    scores["best vector baseline"] = pd.concat(best_of(cell, VECTOR_BASELINES) for _, cell in cells)
     return scores
 
 

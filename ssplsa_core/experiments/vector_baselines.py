@@ -10,8 +10,8 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.pipeline import Pipeline
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
+from ssplsa_core.experiments.baselines import Baseline
 from ssplsa_core.experiments.features import Features
-from ssplsa_core.experiments.peers import Peer
 from ssplsa_core.logistic import Logistic
 from ssplsa_core.representations import centered
 
@@ -35,12 +35,14 @@ _LOGISTIC = Logistic(C=10, class_weight="balanced")
 # A word that no labeled document has gets no weight anyway, and leaving it out saves most of the time.
 _ON_SEEN_WORDS = Pipeline([("seen", VarianceThreshold()), ("logistic", _LOGISTIC)])
 
-VECTOR_PEERS = {
-    "vectors + logistic": Peer(_LOGISTIC, "vectors", labeled_only=True),
-    "vectors + centroid": Peer(Centroids(), "vectors", labeled_only=True),
-    "vectors + label spreading": Peer(LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "vectors"),
-    "vectors + self-training": Peer(SelfTrainingClassifier(_LOGISTIC, max_iter=2), "vectors"),
-    "tf-idf and vectors + logistic": Peer(_ON_SEEN_WORDS, "tf-idf and vectors", labeled_only=True),
+VECTOR_BASELINES = {
+    "vectors + logistic": Baseline(_LOGISTIC, "vectors", labeled_only=True),
+    "vectors + centroid": Baseline(Centroids(), "vectors", labeled_only=True),
+    "vectors + label spreading": Baseline(
+        LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "vectors"
+    ),
+    "vectors + self-training": Baseline(SelfTrainingClassifier(_LOGISTIC, max_iter=2), "vectors"),
+    "tf-idf and vectors + logistic": Baseline(_ON_SEEN_WORDS, "tf-idf and vectors", labeled_only=True),
 }
 
 

@@ -12,7 +12,7 @@ from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_course.kit.controls import Choice, Slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLUE, RED, fix_margins, new_figure, series_color
-from ssplsa_course.lessons.calibration.figures import plot_reliability
+from ssplsa_course.lessons.how_sure.figures import plot_reliability
 
 BINS = np.linspace(0, 1, 21)
 

@@ -7,7 +7,7 @@ from sklearn.metrics import brier_score_loss
 from ssplsa_core import BalancedPLSA
 from ssplsa_core.experiments.protocol import make_task
 from ssplsa_course.kit.figure_data import series
-from ssplsa_course.lessons.calibration import brier_exercise, shift_exercise, temperature_explorer, threshold_exercise
+from ssplsa_course.lessons.how_sure import brier_exercise, shift_exercise, temperature_explorer, threshold_exercise
 
 
 def test_the_explorer_draws_the_tempered_confidence_of_right_and_wrong_answers():

@@ -14,7 +14,7 @@ from ssplsa_core.splits import hold_out
 from ssplsa_course.kit.controls import Slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import fix_margins, percent
-from ssplsa_course.lessons.sentence_vectors.figures import shares_figure
+from ssplsa_course.lessons.pretrained_representations.figures import shares_figure
 
 POOL_STRIDE = 3  # every third training article is kept
 ITERATIONS = 4

@@ -12,7 +12,7 @@ from ssplsa_core import NoisyLabelPLSA
 from ssplsa_core.corpora.shipped import load_ratings
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons import noisy_labels as lesson
-from ssplsa_course.lessons.noisy_labels.noise import redraw_labels
+from ssplsa_course.lessons.cheap_labels.noise import redraw_labels
 
 
 def test_labels_move_as_far_and_as_often_as_asked():

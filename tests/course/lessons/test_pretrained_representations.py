@@ -10,7 +10,7 @@ from ssplsa_core import TwoViewPLSA, join_views, load_corpus
 from ssplsa_core.corpora.vectors import load_class_vectors, load_descriptions, load_vectors
 from ssplsa_core.splits import hold_out
 from ssplsa_course.kit.figure_data import series
-from ssplsa_course.lessons.sentence_vectors import (
+from ssplsa_course.lessons.pretrained_representations import (
     handover_exercise,
     pooling_exercise,
     search_exercise,

@@ -16,15 +16,15 @@ from ssplsa_core.logistic import Logistic
 from ssplsa_core.naive_bayes import NaiveBayesEM
 
 
-class Peer(NamedTuple):
+class Baseline(NamedTuple):
     """An estimator, and the name of the features that it is fitted to."""
 
     model: BaseEstimator
     features: str
     labeled_only: bool = False
 
-    def with_settings(self, features: str | None = None, **parameters: Any) -> "Peer":
-        """The same peer on other features, or with other parameters, named as `set_params` names them."""
+    def with_settings(self, features: str | None = None, **parameters: Any) -> "Baseline":
+        """The same baseline on other features, or with other parameters, named as `set_params` names them."""
         return self._replace(model=clone(self.model).set_params(**parameters), features=features or self.features)
 
     def predict(self, split: Features, y_train: NDArray) -> NDArray:
@@ -41,15 +41,15 @@ class Peer(NamedTuple):
 
 
 # Untuned. search.py tunes them.
-PEERS = {
-    "naive Bayes": Peer(NaiveBayesEM(max_iter=0), "counts"),
-    "naive Bayes with EM": Peer(NaiveBayesEM(), "counts"),
-    "linear SVM": Peer(LinearSVC(class_weight="balanced"), "tf-idf", labeled_only=True),
-    "self-training": Peer(
+BASELINES = {
+    "naive Bayes": Baseline(NaiveBayesEM(max_iter=0), "counts"),
+    "naive Bayes with EM": Baseline(NaiveBayesEM(), "counts"),
+    "linear SVM": Baseline(LinearSVC(class_weight="balanced"), "tf-idf", labeled_only=True),
+    "self-training": Baseline(
         SelfTrainingClassifier(SGDClassifier(loss="log_loss", alpha=1e-5, class_weight="balanced")), "tf-idf"
     ),
-    "LSA + logistic": Peer(Logistic(C=10, class_weight="balanced"), "LSA 100", labeled_only=True),
-    "LSA + label spreading": Peer(LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "LSA 100"),
+    "LSA + logistic": Baseline(Logistic(C=10, class_weight="balanced"), "LSA 100", labeled_only=True),
+    "LSA + label spreading": Baseline(LabelSpreading(kernel="knn", n_neighbors=15, alpha=0.8, max_iter=100), "LSA 100"),
 }
 
 
