@@ -1,7 +1,5 @@
 """A student's page: their points by problem, and then their notebook with the marker's comments."""
 
-import re
-from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
@@ -12,6 +10,7 @@ from nbformat.v4 import new_markdown_cell
 from nbgrader.api import Grade, SubmittedNotebook
 
 from ssplsa_course.homework.as_text import markdown_as_html, picture_as_html, plain_output
+from ssplsa_course.homework.problems import STAR, problems_of
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 52em; margin: 1em auto; padding: 0 1em; color: #222 }
@@ -49,16 +48,6 @@ def page_of(
     return Page(title, "\n".join(parts))
 
 
-def problems_of(notebook: NotebookNode) -> Iterator[tuple[str, NotebookNode]]:
-    """Each cell, after the heading of its problem."""
-    heading = "the start"
-    for cell in notebook.cells:
-        is_given_text = cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("locked")
-        if is_given_text and (found := re.search(r"^## (.*?)(?: \([\d.]+ points?\))?$", cell.source, re.MULTILINE)):
-            heading = found[1]
-        yield heading, cell
-
-
 def has_lost_points(grade: Grade) -> bool:
     return not grade.needs_manual_grade and grade.score < grade.max_score
 
@@ -68,6 +57,9 @@ def _summary(notebook: NotebookNode, grades: dict[str, Grade]) -> list[str]:
     for heading, cell in problems_of(notebook):
         if grade := grades.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
             by_problem.setdefault(heading, []).append(grade)
+    if any(heading.endswith(STAR) for heading in by_problem):
+        core = [grade for heading, own in by_problem.items() if not heading.endswith(STAR) for grade in own]
+        by_problem["Core (the problems with no star)"] = core
     by_problem["Total"] = list(grades.values())
     rows = [f"<tr><td>{escape(heading)}</td><td>{_points(own)}</td></tr>" for heading, own in by_problem.items()]
     return ["<table><tr><th>Problem</th><th>Points</th></tr>", *rows, "</table>"]

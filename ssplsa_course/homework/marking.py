@@ -23,7 +23,8 @@ from ssplsa_core.corpora.wording import some
 from ssplsa_course.files import write_whole
 from ssplsa_course.homework.collecting import collect, students_of
 from ssplsa_course.homework.course import config_of, gradebook_of, notebook_in, run_step
-from ssplsa_course.homework.feedback import Page, has_lost_points, page_of, problems_of
+from ssplsa_course.homework.feedback import Page, has_lost_points, page_of
+from ssplsa_course.homework.problems import problems_of
 from ssplsa_course.homework.restoring import is_blank, undone_changes
 from ssplsa_course.homework.rosters import read_roster
 from ssplsa_course.homework.sandbox import check_sandbox

@@ -4,15 +4,16 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import nbformat
 from nbgrader.api import Gradebook, MissingEntry
 
 from ssplsa_core.corpora.export.spreadsheet import write_table
 from ssplsa_course.homework.collecting import Receipt, receipt_of, students_of
 from ssplsa_course.homework.course import notebook_in
 from ssplsa_course.homework.downloads import CANVAS, MOODLE
+from ssplsa_course.homework.problems import starred_ids
 from ssplsa_course.homework.rosters import Person, Roster, read_roster
 
-COLUMNS = ["student", "automatic", "by hand", "total", "out of", "answers to mark", "notes"]
 MARKS = Path("marks")
 
 
@@ -20,6 +21,7 @@ class Score(NamedTuple):
     automatic: float
     by_hand: float
     total: float
+    core: float  # the part of the total that comes from problems with no star
     n_waiting: int  # the answers that a person has yet to mark
 
 
@@ -39,6 +41,7 @@ class Marks(NamedTuple):
 
     name: str
     out_of: float
+    has_stars: bool
     roster: Roster | None
     handed_in: list[Mark]
 
@@ -54,22 +57,27 @@ def roster_file(name: str) -> Path:
 
 def marks_of(name: str, gradebook: Gradebook) -> Marks:
     roster = read_roster(roster_file(name)) if roster_file(name).exists() else None
+    released = notebook_in("release", name)
+    starred = starred_ids(nbformat.read(released, as_version=4)) if released.exists() else set()
     handed_in = []
     for student in students_of(name):
         receipt = receipt_of(student, name)
         people = roster.people_of(student, receipt) if roster else []
-        handed_in.append(Mark(student, receipt, people, _score(gradebook, name, student)))
-    return Marks(name, gradebook.find_assignment(name).max_score, roster, handed_in)
+        handed_in.append(Mark(student, receipt, people, _score(gradebook, name, student, starred)))
+    return Marks(name, gradebook.find_assignment(name).max_score, bool(starred), roster, handed_in)
 
 
 def write_sheet(marks: Marks, notes: dict[str, list[str]]) -> Path:
     def row(student: str, score: Score | None, notes: list[str]) -> list[Any]:
-        automatic, by_hand, total, n_waiting = score or ("", "", "", "")
-        return [student, automatic, by_hand, total, marks.out_of, n_waiting, "; ".join(notes)]
+        automatic, by_hand, total, core, n_waiting = score or ("", "", "", "", "")
+        core_cells = [core] if marks.has_stars else []
+        return [student, automatic, by_hand, total, marks.out_of, *core_cells, n_waiting, "; ".join(notes)]
 
+    core_columns = ["core"] if marks.has_stars else []
+    header = ["student", "automatic", "by hand", "total", "out of", *core_columns, "answers to mark", "notes"]
     rows = [row(mark.student, mark.score, notes[mark.student]) for mark in marks.handed_in]
     rows += [row(person.name, None, ["handed in nothing"]) for person in marks.absent]
-    return _write(MARKS / f"{marks.name}.csv", [COLUMNS, *rows])
+    return _write(MARKS / f"{marks.name}.csv", [header, *rows])
 
 
 def write_term(sets: list[Marks]) -> Path:
@@ -127,7 +135,7 @@ def _namesakes(sets: list[Marks]) -> set[str]:
     return found
 
 
-def _score(gradebook: Gradebook, name: str, student: str) -> Score | None:
+def _score(gradebook: Gradebook, name: str, student: str, starred: set[str]) -> Score | None:
     if not notebook_in(Path("autograded", student), name).exists():
         return None
     try:
@@ -136,7 +144,9 @@ def _score(gradebook: Gradebook, name: str, student: str) -> Score | None:
         return None
     written = {cell.name for cell in work.notebook.solution_cells}
     by_hand = sum(grade.score for grade in work.grades if grade.name in written)
-    return Score(work.score - by_hand, by_hand, work.score, sum(grade.needs_manual_grade for grade in work.grades))
+    core = sum(grade.score for grade in work.grades if grade.name not in starred)
+    n_waiting = sum(grade.needs_manual_grade for grade in work.grades)
+    return Score(work.score - by_hand, by_hand, work.score, core, n_waiting)
 
 
 def _write(sheet: Path, table: list[list[Any]]) -> Path:

@@ -22,6 +22,8 @@ from homework.sets import (
     with_body,
 )
 
+from ssplsa_course.homework.problems import STAR, problems_of, starred_ids
+
 pytestmark = [pytest.mark.parametrize("name", SETS), pytest.mark.filterwarnings("ignore")]
 SEED = 4711
 
@@ -54,6 +56,32 @@ def test_it_has_fifty_points_of_which_three_fifths_are_automatic(name):
     assert points(cells) == 50 and points(filter(is_test, cells)) >= 30
     assert all(cell.id == cell.metadata.nbgrader.grade_id and not cell.get("outputs") for cell in cells)
     assert sum(bool(re.search(r"^SEED = 0\b", cell.source, flags=re.MULTILINE)) for cell in cells) == 1
+
+
+def test_the_core_comes_first_and_has_thirty_points_and_a_written_answer(name):
+    cells, starred = source(name).cells, starred_ids(source(name))
+    core = [cell for cell in cells if cell.id not in starred]
+    assert points(core) == 30 and any(map(is_marked_by_hand, core))
+    assert core == cells[: len(core)]
+
+
+def test_the_headings_and_the_introduction_give_the_true_points_and_a_core_of_two_hours(name):
+    cells, by_problem = source(name).cells, defaultdict(list)
+    for heading, cell in problems_of(source(name)):
+        by_problem[heading].append(cell)
+    del by_problem["the start"]
+    rows = re.findall(r"^\| (\d+ · .*) \| (\d+) \| (\d+) \|$", cells[0].source, flags=re.MULTILINE)
+    assert [(heading, int(n)) for heading, n, _ in rows] == [(key, points(own)) for key, own in by_problem.items()]
+    assert all(f"({points(own)} points)" in own[0].source for own in by_problem.values())
+    assert 105 <= sum(int(minutes) for heading, _, minutes in rows if not heading.endswith(STAR)) <= 135
+
+
+@pytest.mark.slow
+def test_the_core_alone_earns_all_its_automatic_points(name):
+    starred = starred_ids(source(name))
+    core = [cell for cell in code_cells(name, SEED) if cell.id not in starred]
+    assert starred and any(map(is_test, core))
+    assert run(core, {}) == {}
 
 
 def test_every_function_has_a_visible_test_and_hidden_ones_for_partial_credit(name):

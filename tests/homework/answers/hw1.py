@@ -1,13 +1,13 @@
-"""Trial answers to homework 1: right ones in another style, and the usual slips."""
+"""Trial answers to homework 1: right ones in another style, and the usual mistakes."""
 
 from homework.sets import Answer
 
-LONELY_BY_LOOP = """
-shares = []
+SINGLE_BY_LOOP = """
+fractions = []
 for i in np.flatnonzero(labels != -1):
     others = sum((counts[j] for j in range(len(labels)) if j != i and labels[j] == labels[i]), 0 * counts[i])
-    shares.append(counts[i][others == 0].sum() / counts[i].sum() if counts[i].any() else 0)
-return shares
+    fractions.append(counts[i][others == 0].sum() / counts[i].sum() if counts[i].any() else 0)
+return fractions
 """
 LEFT_OUT_BY_LOOP = """
 rows = []
@@ -23,31 +23,31 @@ GAP_BY_DIFFERENCES = """
 differences = a_is_right.astype(int) - b_is_right
 return [differences.mean(), differences.std() / len(differences) ** 0.5]
 """
-RACE_BY_LOOP = """
+CLOSE_BY_LOOP = """
 leader = max(is_right, key=sum)
 return [bool(gap <= 2 * error) for gap, error in (compare(leader, row) for row in is_right)]
 """
 HITS_BY_LOOP = """
 hits = np.zeros((10, 4, 62), dtype=int)
-for d, draw in enumerate(draws):
+for d, trial in enumerate(trials):
     for s, amount in enumerate(SMOOTHINGS):
-        hits[d, s] = left_out_scores(*draw, amount).astype(np.float32).argmax(axis=1) == draw[1]
+        hits[d, s] = left_out_scores(*trial, amount).astype(np.float32).argmax(axis=1) == trial[1]
 """
 
 ANSWERS = [
-    Answer("a loop that returns a list", "lonely", LONELY_BY_LOOP, set()),
+    Answer("a loop that returns a list", "single", SINGLE_BY_LOOP, set()),
     Answer(
         "counts each word once",
-        "lonely",
-        "counts = np.minimum(counts, 1)" + LONELY_BY_LOOP,
-        {"lonely_visible", "lonely_counts"},
+        "single",
+        "counts = np.minimum(counts, 1)" + SINGLE_BY_LOOP,
+        {"single_visible", "single_counts"},
     ),
-    Answer("takes -1 for a class", "lonely", LONELY_BY_LOOP.replace("!= -1", "> -2"), {"lonely_unlabeled"}),
+    Answer("takes -1 for a class", "single", SINGLE_BY_LOOP.replace("!= -1", "> -2"), {"single_unlabeled"}),
     Answer(
         "divides by an empty document's length",
-        "lonely",
-        LONELY_BY_LOOP.replace(" if counts[i].any() else 0", ""),
-        {"lonely_unlabeled"},
+        "single",
+        SINGLE_BY_LOOP.replace(" if counts[i].any() else 0", ""),
+        {"single_unlabeled"},
     ),
     Answer("a loop in float32", "leftout", LEFT_OUT_BY_LOOP, set()),
     Answer(
@@ -107,18 +107,27 @@ ANSWERS = [
         """,
         {"gap_visible", "gap_values", "gap_edges"},
     ),
-    Answer("a list of Booleans", "race", RACE_BY_LOOP, set()),
-    Answer("a strict inequality", "race", RACE_BY_LOOP.replace("<=", "<"), {"race_ties"}),
+    Answer("a list of Booleans", "close", CLOSE_BY_LOOP, set()),
+    Answer("a strict inequality", "close", CLOSE_BY_LOOP.replace("<=", "<"), {"close_ties"}),
     Answer(
-        "the last of two leaders", "race", RACE_BY_LOOP.replace("max(is_right", "max(is_right[::-1]"), {"race_ties"}
+        "the last of two best candidates",
+        "close",
+        CLOSE_BY_LOOP.replace("max(is_right", "max(is_right[::-1]"),
+        {"close_ties"},
     ),
-    Answer("three standard errors", "race", RACE_BY_LOOP.replace("2 *", "3 *"), {"race_field", "race_ties"}),
+    Answer("three standard errors", "close", CLOSE_BY_LOOP.replace("2 *", "3 *"), {"close_field", "close_ties"}),
     Answer("zeros and ones, from float32", "hits", HITS_BY_LOOP, set()),
-    Answer("always a smoothing of 1", "hits", HITS_BY_LOOP.replace("*draw, amount", "*draw, 1"), {"hits_others"}),
+    Answer("always a smoothing of 1", "hits", HITS_BY_LOOP.replace("*trial, amount", "*trial, 1"), {"hits_others"}),
     Answer(
         "the predictions in place of the hits",
         "hits",
-        HITS_BY_LOOP.replace(" == draw[1]", ""),
+        HITS_BY_LOOP.replace(" == trial[1]", ""),
         {"hits_laplace", "hits_others"},
+    ),
+    Answer(
+        "a strict inequality, except for a difference of 0",
+        "close",
+        CLOSE_BY_LOOP.replace("gap <= 2 * error", "gap < 2 * error or gap == 0"),
+        {"close_ties"},
     ),
 ]
