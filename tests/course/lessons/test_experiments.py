@@ -1,15 +1,17 @@
 """What lesson 10's explorer shows, and how its exercises judge."""
 
 from itertools import product
+from operator import le, lt
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
+from ssplsa_core import load_corpus
 from ssplsa_core.experiments.results import load_results, paired_difference
 from ssplsa_course.kit.figure_data import series
-from ssplsa_course.lessons.experiments import figures, gain_exercise, luck_exercise, survivors_exercise
+from ssplsa_course.lessons.experiments import figures, gain_exercise, holm_exercise, p_value_exercise
 from ssplsa_course.lessons.experiments.explorers import draw_duel, saved_scores
 
 HARD = "mislabeling, hard"
@@ -34,17 +36,24 @@ def test_three_seeds_give_much_wider_intervals_than_ten():
 
 def test_three_seeds_keep_the_verdicts_on_the_newsgroups_and_lose_some_on_reuters():
     assert [len(ratios_ahead("reuters", "micro", n_seeds)) for n_seeds in (10, 3)] == [5, 3]
-    assert ratios_ahead("newsgroups", "micro", 3) >= {0.003, 0.005, 0.008, 0.01}
+    assert ratios_ahead("newsgroups", "micro", 3) == ratios_ahead("newsgroups", "micro", 10)
+    assert len(ratios_ahead("newsgroups", "micro", 3)) == 6
 
 
 def test_naive_bayes_beats_the_mislabeling_model_on_the_tweets_in_micro_f1_only():
-    def gains(average, rival):
+    def gains(average, baseline):
         scores = saved_scores("sentiment", average)
-        return [paired_difference(scores[HARD, ratio], scores[rival, ratio]) for ratio in (0.01, 0.05, 0.2)]
+        return [paired_difference(scores[HARD, ratio], scores[baseline, ratio]) for ratio in (0.01, 0.05, 0.2)]
 
     assert all(gain.high < 0 for gain in gains("micro", "naive Bayes") + gains("micro", "naive Bayes, tuned"))
     at_1, at_5, at_20 = gains("macro", "naive Bayes")
     assert at_1.low > 0 and at_5.low < 0 < at_5.high and at_20.high < 0
+
+
+def test_with_the_fewest_tweets_labeled_naive_bayes_only_equals_the_majority_class():
+    labels, scores = load_corpus("sentiment").labels, saved_scores("sentiment", "micro").mean()
+    majority = np.bincount(labels).max() / len(labels)
+    assert round(majority, 2) == round(scores["naive Bayes", 0.01], 2) == 0.56
 
 
 @pytest.mark.parametrize(
@@ -83,9 +92,9 @@ def holm_by_adjusted_p_values(p, level):
     return ((ranked * np.arange(len(p), 0, -1)).cummax() <= level).sort_index().to_numpy()
 
 
-def holm_by_crossing_out(p, level):
+def holm_by_crossing_out(p, level, passes=le):
     left = list(p)
-    while left and min(left) < level / len(left):
+    while left and passes(min(left), level / len(left)):
         left.remove(min(left))
     return [value not in left for value in p]
 
@@ -95,10 +104,10 @@ def holm_by_crossing_out(p, level):
     [
         (gain_exercise, lambda sa, a, sb, b: (pd.Series(a, sa) - pd.Series(b, sb)).mean()),
         (gain_exercise, lambda sa, a, sb, b: a[np.isin(sa, sb)].mean() - b[np.isin(sb, sa)].mean()),
-        (luck_exercise, lambda d: np.mean(abs(sign_flips(d)) >= abs(d.mean()))),
-        (luck_exercise, lambda d: sum(abs(mean) >= abs(d.mean()) for mean in sign_flips(abs(d))) / 2 ** len(d)),
-        (survivors_exercise, holm_by_adjusted_p_values),
-        (survivors_exercise, holm_by_crossing_out),
+        (p_value_exercise, lambda d: np.mean(abs(sign_flips(d)) >= abs(d.mean()))),
+        (p_value_exercise, lambda d: sum(abs(mean) >= abs(d.mean()) for mean in sign_flips(abs(d))) / 2 ** len(d)),
+        (holm_exercise, holm_by_adjusted_p_values),
+        (holm_exercise, holm_by_crossing_out),
     ],
 )
 def test_a_right_answer_in_another_style_passes(exercise, attempt):
@@ -112,14 +121,16 @@ def test_a_right_answer_in_another_style_passes(exercise, attempt):
         (gain_exercise, lambda sa, a, sb, b: np.mean(a[: len(b)] - b[: len(a)]), "by position"),
         (gain_exercise, lambda sa, a, sb, b: (pd.Series(a, sa) - pd.Series(b, sb)).abs().mean(), ""),
         (gain_exercise, lambda sa, a, sb, b: (pd.Series(a, sa) - pd.Series(b, sb)).fillna(0).mean(), ""),
-        (luck_exercise, lambda d: np.mean(abs(sign_flips(d)) > abs(d.mean())), "ties"),
-        (luck_exercise, lambda d: np.mean(sign_flips(d) >= d.mean()), "either side"),
-        (luck_exercise, lambda d: 2 * np.mean(sign_flips(d) >= abs(d.mean())), ""),
-        (survivors_exercise, lambda p, level: p * len(p) < level, "Bonferroni"),
-        (survivors_exercise, lambda p, level: p <= level / (len(p) + 1 - stats.rankdata(p)), "after a failure"),
-        (survivors_exercise, lambda p, level: holm_by_crossing_out(sorted(p), level), "sorted order"),
-        (survivors_exercise, lambda p, level: holm_by_crossing_out(p, 0.05), ""),
-        (survivors_exercise, lambda p, level: np.array(holm_by_crossing_out(sorted(p), level))[np.argsort(p)], ""),
+        (p_value_exercise, lambda d: np.mean(abs(sign_flips(d)) > abs(d.mean())), "ties"),
+        (p_value_exercise, lambda d: np.mean(sign_flips(d) >= d.mean()), "either side"),
+        (p_value_exercise, lambda d: 2 * np.mean(sign_flips(d) >= abs(d.mean())), ""),
+        (holm_exercise, lambda p, level: p * len(p) <= level, "Bonferroni"),
+        (holm_exercise, lambda p, level: p <= level / (len(p) + 1 - stats.rankdata(p, "ordinal")), "after a failure"),
+        (holm_exercise, lambda p, level: holm_by_crossing_out(sorted(p), level), "sorted order"),
+        (holm_exercise, lambda p, level: holm_by_crossing_out(p, 0.05), ""),
+        (holm_exercise, lambda p, level: holm_by_crossing_out(p, level, passes=lt), "exactly on"),
+        (holm_exercise, lambda p, level: p.sort() or holm_by_crossing_out(p, level), ""),
+        (holm_exercise, lambda p, level: np.array(holm_by_crossing_out(sorted(p), level))[np.argsort(p)], ""),
     ],
 )
 def test_a_wrong_answer_fails_with_advice_that_fits(exercise, attempt, advice):
