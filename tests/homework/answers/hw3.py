@@ -1,30 +1,30 @@
-"""Trial answers to homework 3: right ones in another style, and the usual slips."""
+"""Trial answers to homework 3: right ones in another style, and the usual mistakes."""
 
 from homework.sets import Answer
 
-CAUTIOUS_BY_LOOP = """
+FOLDING_BY_LOOP = """
 rows = []
 for document in counts:
-    mixture = np.ones(len(extra)) / len(extra)
+    mixture = np.ones(len(pseudo_counts)) / len(pseudo_counts)
     for _ in range(n_steps):
         joint = mixture * word_given_aspect.T
-        tally = document @ (joint / joint.sum(axis=1)[:, None]) + extra
+        tally = document @ (joint / joint.sum(axis=1)[:, None]) + pseudo_counts
         if tally.any():
             mixture = tally / tally.sum()
     rows.append(mixture.astype(np.float32).tolist())
 return rows
 """
-CAUTIOUS_TESTS = {"cautious_visible", "cautious_steps", "cautious_empty"}
+FOLDING_TESTS = {"folding_visible", "folding_steps", "folding_empty"}
 PERPLEXITIES_AS_LISTS = """
 perplexities = []
 for seed in SEEDS:
     model, shown, held_out = short_documents(seed)
     words, usual = model.word_given_aspect_.astype(np.float32), model.aspect_given_doc_.mean(axis=0)
-    fitted = [cautious_fold_in(shown, words, strength * usual, 30) for strength in STRENGTHS]
+    fitted = [fold_in_with_prior(shown, words, strength * usual, 30) for strength in STRENGTHS]
     perplexities.append([2 ** -np.average(np.log2(t @ words), weights=held_out) for t in fitted])
 """
 PERPLEXITIES_TESTS = {"perplexities_bare", "perplexities_prior"}
-SHARE_BY_ROOT = """
+PROPORTION_BY_ROOT = """
 from scipy.optimize import brentq
 def best(document):
     def slope(m):
@@ -36,72 +36,72 @@ def best(document):
     return brentq(slope, 0, 1)
 return [best(document) for document in counts]
 """
-SHARE_IN_FLOAT32 = """
-gap, shares = (first - second).astype(np.float32), np.full(len(counts), 0.5, np.float32)
+PROPORTION_IN_FLOAT32 = """
+gap, proportions = (first - second).astype(np.float32), np.full(len(counts), 0.5, np.float32)
 for halvings in range(2, 20):
-    blends = second.astype(np.float32) + shares[:, None] * gap
-    shares += np.sign(np.sum(counts.astype(np.float32) * gap / blends, axis=1)) / 2**halvings
-return shares
+    blends = second.astype(np.float32) + proportions[:, None] * gap
+    proportions += np.sign(np.sum(counts.astype(np.float32) * gap / blends, axis=1)) / 2**halvings
+return proportions
 """
-SHARE_BY_LIBRARY = """
+PROPORTION_BY_LIBRARY = """
 from scipy.sparse import csr_array
 from ssplsa_core.em import fold_in
 return fold_in(csr_array(counts.astype(float)), np.array([first, second]), 500)[:, 0]
 """
-INTRUDERS_BY_LOOP = """
+ATTACK_BY_LOOP = """
 import math
 needed = []
-for total in counts @ votes:
+for total in counts @ weights:
     if total > 0:
-        needed.append(math.ceil(total / -min(votes)) if min(votes) < 0 else math.inf)
+        needed.append(math.ceil(total / -min(weights)) if min(weights) < 0 else math.inf)
     else:
-        needed.append(int(-total // max(votes)) + 1 if max(votes) > 0 else math.inf)
+        needed.append(int(-total // max(weights)) + 1 if max(weights) > 0 else math.inf)
 return needed
 """
-VERDICTS_AS_LISTS = """
-verdicts = []
+RESULTS_AS_LISTS = """
+results = []
 for seed in SEEDS:
     p, q, counts, is_first = two_classes(seed)
     rules = np.float32([np.log(p) - np.log(q), (p - q) / (p + q)])
-    right = [np.mean((counts @ votes > 0) == is_first) for votes in rules]
-    verdicts.append(right + [np.mean(fewest_intruders(counts, votes) < 4) for votes in rules])
+    right = [np.mean((counts @ weights > 0) == is_first) for weights in rules]
+    results.append(right + [np.mean(fewest_added_words(counts, weights) < 4) for weights in rules])
 """
 
 ANSWERS = [
-    Answer("a loop that returns lists", "cautious", CAUTIOUS_BY_LOOP, set()),
+    Answer("a loop that returns lists", "folding", FOLDING_BY_LOOP, set()),
     Answer(
         "divides 0 by 0 for an empty document",
-        "cautious",
-        CAUTIOUS_BY_LOOP.replace("tally.any()", "True"),
-        {"cautious_empty"},
+        "folding",
+        FOLDING_BY_LOOP.replace("tally.any()", "True"),
+        {"folding_empty"},
     ),
     Answer(
         "leaves an empty document even, despite the prior",
-        "cautious",
-        CAUTIOUS_BY_LOOP.replace("tally.any()", "document.any()"),
-        {"cautious_empty"},
+        "folding",
+        FOLDING_BY_LOOP.replace("tally.any()", "document.any()"),
+        {"folding_empty"},
     ),
     Answer(
         "forgets the mixture in the E step",
-        "cautious",
-        CAUTIOUS_BY_LOOP.replace("mixture * word", "word"),
-        {"cautious_visible", "cautious_steps"},
+        "folding",
+        FOLDING_BY_LOOP.replace("mixture * word", "word"),
+        {"folding_visible", "folding_steps"},
     ),
     Answer(
         "the same prior for every aspect",
-        "cautious",
-        CAUTIOUS_BY_LOOP.replace("+ extra", "+ extra.mean()"),
-        CAUTIOUS_TESTS,
+        "folding",
+        FOLDING_BY_LOOP.replace("+ pseudo_counts", "+ pseudo_counts.mean()"),
+        FOLDING_TESTS,
     ),
     Answer(
         "the library's folding-in, with no prior",
-        "cautious",
+        "folding",
         """
         from scipy.sparse import csr_array
         from ssplsa_core.em import fold_in
         return fold_in(csr_array(counts), word_given_aspect, n_steps)
         """,
-        CAUTIOUS_TESTS,
+        FOLDING_TESTS,
     ),
     Answer("lists, in bits", "perplexities", PERPLEXITIES_AS_LISTS, set()),
     Answer(
@@ -116,51 +116,64 @@ ANSWERS = [
         PERPLEXITIES_AS_LISTS.replace("weights=held_out", "weights=shown"),
         PERPLEXITIES_TESTS,
     ),
-    Answer("SciPy's root finder", "share", SHARE_BY_ROOT, set()),
-    Answer("halving steps in float32", "share", SHARE_IN_FLOAT32, set()),
-    Answer("takes a flat slope for a rising one", "share", SHARE_BY_ROOT.replace("0.5", "1"), {"share_flat"}),
-    Answer("swaps the ends", "share", SHARE_BY_ROOT.replace("int(slope(1) >= 0)", "int(slope(1) < 0)"), {"share_ends"}),
+    Answer("SciPy's root finder", "proportion", PROPORTION_BY_ROOT, set()),
+    Answer("halving steps in float32", "proportion", PROPORTION_IN_FLOAT32, set()),
     Answer(
-        "the best of 101 shares",
-        "share",
+        "takes a flat slope for a rising one", "proportion", PROPORTION_BY_ROOT.replace("0.5", "1"), {"proportion_flat"}
+    ),
+    Answer(
+        "swaps the ends",
+        "proportion",
+        PROPORTION_BY_ROOT.replace("int(slope(1) >= 0)", "int(slope(1) < 0)"),
+        {"proportion_ends"},
+    ),
+    Answer(
+        "the best of 101 proportions",
+        "proportion",
         """
         grid = np.linspace(0, 1, 101)
         return grid[np.argmax(counts @ np.log(np.outer(first, grid) + np.outer(second, 1 - grid)), axis=1)]
         """,
-        {"share_inside", "share_flat"},
+        {"proportion_inside", "proportion_flat"},
     ),
     Answer(
         "the library's folding-in, for 500 steps",
-        "share",
-        SHARE_BY_LIBRARY,
-        {"share_inside", "share_ends", "share_flat"},
+        "proportion",
+        PROPORTION_BY_LIBRARY,
+        {"proportion_inside", "proportion_ends", "proportion_flat"},
     ),
-    Answer("a list of integers", "intruders", INTRUDERS_BY_LOOP, set()),
+    Answer("a list of integers", "attack", ATTACK_BY_LOOP, set()),
     Answer(
         "passes 0 where reaching it is enough",
-        "intruders",
-        INTRUDERS_BY_LOOP.replace("math.ceil(total", "1 + int(total"),
-        {"intruders_ties"},
+        "attack",
+        ATTACK_BY_LOOP.replace("math.ceil(total", "1 + int(total"),
+        {"attack_ties"},
     ),
     Answer(
         "gives a total of 0 to the first class",
-        "intruders",
-        INTRUDERS_BY_LOOP.replace("total > 0", "total >= 0"),
-        {"intruders_ties", "intruders_never"},
+        "attack",
+        ATTACK_BY_LOOP.replace("total > 0", "total >= 0"),
+        {"attack_ties", "attack_never"},
     ),
     Answer(
         "assumes that both classes have a word",
-        "intruders",
-        INTRUDERS_BY_LOOP.replace("min(votes) < 0", "True").replace("max(votes) > 0", "True"),
-        {"intruders_never"},
+        "attack",
+        ATTACK_BY_LOOP.replace("min(weights) < 0", "True").replace("max(weights) > 0", "True"),
+        {"attack_never"},
     ),
     Answer(
         "adds only words that the documents have",
-        "intruders",
-        "counts, votes = counts[:, counts.any(axis=0)], votes[counts.any(axis=0)]" + INTRUDERS_BY_LOOP,
-        {"intruders_usual"},
+        "attack",
+        "counts, weights = counts[:, counts.any(axis=0)], weights[counts.any(axis=0)]" + ATTACK_BY_LOOP,
+        {"attack_usual"},
     ),
-    Answer("PLSA's verdicts from its votes", "verdicts", VERDICTS_AS_LISTS, set()),
-    Answer("fewer than three intruders", "verdicts", VERDICTS_AS_LISTS.replace("< 4", "< 3"), {"verdicts_fragile"}),
-    Answer("the classes swapped", "verdicts", VERDICTS_AS_LISTS.replace("== is_", "!= is_"), {"verdicts_accuracy"}),
+    Answer("lists, from float32", "results", RESULTS_AS_LISTS, set()),
+    Answer("fewer than three added words", "results", RESULTS_AS_LISTS.replace("< 4", "< 3"), {"results_success"}),
+    Answer("the classes swapped", "results", RESULTS_AS_LISTS.replace("== is_", "!= is_"), {"results_accuracy"}),
+    Answer(
+        "reaches 0 where it must pass it",
+        "attack",
+        ATTACK_BY_LOOP.replace("int(-total // max(weights)) + 1", "max(1, math.ceil(-total / max(weights)))"),
+        {"attack_ties"},
+    ),
 ]

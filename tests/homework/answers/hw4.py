@@ -1,4 +1,4 @@
-"""Trial answers to homework 4: right ones in another style, and the usual slips."""
+"""Trial answers to homework 4: right ones in another style, and the usual mistakes."""
 
 from homework.sets import Answer
 
@@ -21,18 +21,18 @@ for column in aspect_counts.T:
     rows.append(np.float32([*(rho * classes), 1 - rho]))
 return rows
 """
-TIED_TESTS = {"tied_visible", "tied_usual", "tied_orphans"}
-RIVALS_AS_LISTS = """
+TIED_TESTS = {"tied_visible", "tied_usual", "tied_zeros"}
+RESULTS_AS_LISTS = """
 def measured(task, label_step, seed):
     words, mixtures, table = (part.astype(np.float32) for part in train(task, label_step, seed))
     parts = likelihood_parts(task.X_train.toarray(), words, mixtures, table[:, task.y_train].T)
     predicted = np.argmax(fold_in(task.X_test, words) @ table[:, :8], axis=1)
     return [*parts, np.mean(predicted == task.y_test)]
-rivals = [[measured(small_task(seed), step, seed) for step in (free_labels, tied_labels)] for seed in SEEDS]
+results = [[measured(small_task(seed), step, seed) for step in (free_labels, tied_labels)] for seed in SEEDS]
 """
-GUESS_BY_LOOP = """
+COPIES_BY_LOOP = """
 mixtures, tally = [], np.zeros(beta.shape, np.float32)
-for document, k, mixture in zip(counts, guesses, aspect_given_doc):
+for document, k, mixture in zip(counts, pseudo_labels, aspect_given_doc):
     from_words = document @ normalize(mixture * word_given_aspect.T)
     pairs = mixture[:, None] * class_given_aspect * beta[k]
     pairs = pairs / pairs.sum()
@@ -41,14 +41,14 @@ for document, k, mixture in zip(counts, guesses, aspect_given_doc):
     mixtures.append((both / both.sum()).tolist())
 return [mixtures, tally / tally.sum(axis=0)]
 """
-GUESS_TESTS = {"guess_visible", "guess_mixtures", "guess_hard", "guess_soft"}
-TRUST_AS_LISTS = """
-def measured(counts, guesses, words, copies):
+COPIES_TESTS = {"copies_visible", "copies_mixtures", "copies_hard", "copies_soft"}
+ESTIMATES_AS_LISTS = """
+def measured(counts, pseudo_labels, words, copies):
     tables = np.ones((300, 2)) / 2, np.eye(2) / 2 + 0.25
     for _ in range(20):
-        tables = [np.float32(table) for table in guess_step(counts, guesses, words, np.eye(2), *tables, copies)]
-    return np.trace(tables[1]) / 2, np.mean(tables[0].argmax(axis=1) == guesses)
-trust = [[measured(*data, copies) for copies in COPIES] for data in map(spoiled, SEEDS)]
+        tables = [np.float32(table) for table in copies_step(counts, pseudo_labels, words, np.eye(2), *tables, copies)]
+    return np.trace(tables[1]) / 2, np.mean(tables[0].argmax(axis=1) == pseudo_labels)
+estimates = [[measured(*data, copies) for copies in COPIES] for data in map(with_flipped_labels, SEEDS)]
 """
 
 ANSWERS = [
@@ -82,77 +82,85 @@ ANSWERS = [
     ),
     Answer("a list of rows in float32", "tied", TIED_BY_LOOP, set()),
     Answer(
-        "the share of labeled documents, not of words",
+        "the fraction of labeled documents, not of words",
         "tied",
         TIED_BY_LOOP.replace("aspect_counts[labels >= 0].sum() / aspect_counts.sum()", "np.mean(labels >= 0)"),
         {"tied_visible", "tied_usual"},
     ),
-    Answer("divides 0 by 0", "tied", TIED_BY_LOOP.replace("votes.sum() > 0", "True"), {"tied_orphans"}),
-    Answer("evens out every orphan", "tied", TIED_BY_LOOP.replace("sum() > 0", "sum() >= 1"), {"tied_orphans"}),
+    Answer("divides 0 by 0", "tied", TIED_BY_LOOP.replace("votes.sum() > 0", "True"), {"tied_zeros"}),
+    Answer(
+        "makes C uniform for any count below 1", "tied", TIED_BY_LOOP.replace("sum() > 0", "sum() >= 1"), {"tied_zeros"}
+    ),
     Answer("lesson 7's step", "tied", "return normalize(aspect_counts.T @ np.eye(n_classes + 1)[labels])", TIED_TESTS),
-    Answer("lists, from float32", "rivals", RIVALS_AS_LISTS, set()),
+    Answer("lists, from float32", "results", RESULTS_AS_LISTS, set()),
     Answer(
         "the free model twice",
-        "rivals",
-        RIVALS_AS_LISTS.replace("tied_labels", "free_labels"),
-        {"rivals_tied"},
+        "results",
+        RESULTS_AS_LISTS.replace("tied_labels", "free_labels"),
+        {"results_tied"},
     ),
     Answer(
         "predicts the fake label too",
-        "rivals",
-        RIVALS_AS_LISTS.replace("table[:, :8]", "table"),
-        {"rivals_free", "rivals_tied"},
+        "results",
+        RESULTS_AS_LISTS.replace("table[:, :8]", "table"),
+        {"results_free", "results_tied"},
     ),
-    Answer("a loop that returns lists", "guess", GUESS_BY_LOOP, set()),
-    Answer("always one copy", "guess", GUESS_BY_LOOP.replace("copies * ", ""), {"guess_visible", "guess_mixtures"}),
+    Answer("a loop that returns lists", "copies", COPIES_BY_LOOP, set()),
+    Answer("always one copy", "copies", COPIES_BY_LOOP.replace("copies * ", ""), {"copies_visible", "copies_mixtures"}),
     Answer(
-        "counts a guess once a word for β",
-        "guess",
-        GUESS_BY_LOOP.replace("+= pairs", "+= document.sum() * pairs"),
-        GUESS_TESTS - {"guess_mixtures"},
+        "counts a pseudo-label once per word for β",
+        "copies",
+        COPIES_BY_LOOP.replace("+= pairs", "+= document.sum() * pairs"),
+        COPIES_TESTS - {"copies_mixtures"},
     ),
     Answer(
         "the hard model's update of β",
-        "guess",
-        GUESS_BY_LOOP.replace("+= pairs.sum(axis=0)", "+= pairs.sum(axis=1) @ class_given_aspect"),
-        {"guess_visible", "guess_soft"},
+        "copies",
+        COPIES_BY_LOOP.replace("+= pairs.sum(axis=0)", "+= pairs.sum(axis=1) @ class_given_aspect"),
+        {"copies_visible", "copies_soft"},
     ),
     Answer(
         "leaves β as it was",
-        "guess",
-        GUESS_BY_LOOP.replace("tally / tally.sum(axis=0)", "beta"),
-        GUESS_TESTS - {"guess_mixtures"},
+        "copies",
+        COPIES_BY_LOOP.replace("tally / tally.sum(axis=0)", "beta"),
+        COPIES_TESTS - {"copies_mixtures"},
     ),
     Answer(
         "reads β transposed",
-        "guess",
-        GUESS_BY_LOOP.replace("beta[k]", "beta[:, k]"),
-        GUESS_TESTS,
+        "copies",
+        COPIES_BY_LOOP.replace("beta[k]", "beta[:, k]"),
+        COPIES_TESTS,
     ),
     Answer(
-        "the library's step, with a guess beside every word",
-        "guess",
+        "the library's step, with a pseudo-label beside every word",
+        "copies",
         """
         from scipy.sparse import csr_array
         from ssplsa_core.em import em_step
-        weights = beta[guesses] @ class_given_aspect.T
+        weights = beta[pseudo_labels] @ class_given_aspect.T
         step = em_step(csr_array(counts), word_given_aspect, aspect_given_doc, weights, 0)
-        tally = np.eye(len(beta))[guesses].T @ step.aspect_counts @ class_given_aspect
+        tally = np.eye(len(beta))[pseudo_labels].T @ step.aspect_counts @ class_given_aspect
         return step.aspect_given_doc, tally / tally.sum(axis=0)
         """,
-        GUESS_TESTS,
+        COPIES_TESTS,
     ),
-    Answer("lists, from float32", "trust", TRUST_AS_LISTS, set()),
+    Answer("lists, from float32", "estimates", ESTIMATES_AS_LISTS, set()),
     Answer(
-        "the mean share of the guess for the agreement",
-        "trust",
-        TRUST_AS_LISTS.replace("tables[0].argmax(axis=1) == guesses", "tables[0][range(300), guesses]"),
-        {"trust_agreement"},
+        "the mean proportion of the pseudo-label for the agreement",
+        "estimates",
+        ESTIMATES_AS_LISTS.replace("tables[0].argmax(axis=1) == pseudo_labels", "tables[0][range(300), pseudo_labels]"),
+        {"estimates_agreement"},
     ),
     Answer(
         "one entry of the diagonal",
-        "trust",
-        TRUST_AS_LISTS.replace("np.trace(tables[1]) / 2", "tables[1][0, 0]"),
-        {"trust_diagonal"},
+        "estimates",
+        ESTIMATES_AS_LISTS.replace("np.trace(tables[1]) / 2", "tables[1][0, 0]"),
+        {"estimates_diagonal"},
+    ),
+    Answer(
+        "writes the new mixtures into the caller's table",
+        "copies",
+        COPIES_BY_LOOP.replace("return [mixtures,", "aspect_given_doc[:] = mixtures\nreturn [aspect_given_doc,"),
+        {"copies_soft"},
     ),
 ]

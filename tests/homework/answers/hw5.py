@@ -2,7 +2,7 @@
 
 from homework.sets import Answer
 
-RACE = """
+EXPERIMENT = """
 heights = np.zeros((10, 4))
 for row in range(10):
     task = reuters_pool(SEED + row)
@@ -12,9 +12,9 @@ for row in range(10):
         for size in (10, 20, 40):
             pool, members = np.flatnonzero(y == -1), ask_committee(task, y)
             mean = members.sum(axis=0) / 3
-            doubt = -(mean * np.log(mean + 1e-12)).sum(axis=1) if column == 1 else disagreement(members)
+            scores = -(mean * np.log(mean + 1e-12)).sum(axis=1) if column == 1 else disagreement(members)
             groups = {groups} if column == 3 else np.zeros(len(pool), int)
-            asked = {rows}[take_turns(doubt, groups, size)] if column else pool[:size]
+            asked = {rows}[round_robin(scores, groups, size)] if column else pool[:size]
             y[asked] = task.y_oracle[asked]
             curve.append(accuracy_in_points(task, y))
         heights[row, column] = mean_height(np.array([0, 10, 30, 70]), np.array(curve), 70)
@@ -59,7 +59,7 @@ ANSWERS = [
         """,
         {"disagreement_visible", "disagreement_soft", "disagreement_zeros"},
     ),
-    Answer("a queue a group", "turns", QUEUES.format(key="lambda i: (-scores[i], i)", turns="max"), set()),
+    Answer("one queue per group", "turns", QUEUES.format(key="lambda i: (-scores[i], i)", turns="max"), set()),
     Answer(
         "ties go to the higher position",
         "turns",
@@ -115,17 +115,17 @@ ANSWERS = [
         """,
         {"peek_visible", "peek_stops", "peek_earliest"},
     ),
-    Answer("one loop", "heights", RACE.format(groups="mean.argmax(axis=1)", rows="pool"), set()),
+    Answer("one loop", "heights", EXPERIMENT.format(groups="mean.argmax(axis=1)", rows="pool"), set()),
     Answer(
         "groups by the hidden labels",
         "heights",
-        RACE.format(groups="task.y_oracle[pool]", rows="pool"),
+        EXPERIMENT.format(groups="task.y_oracle[pool]", rows="pool"),
         {"heights_committee"},
     ),
     Answer(
         "gives the oracle positions in the pool, and is stopped",
         "heights",
-        RACE.format(groups="mean.argmax(axis=1)", rows="np.arange(len(y))").replace(
+        EXPERIMENT.format(groups="mean.argmax(axis=1)", rows="np.arange(len(y))").replace(
             "y[asked] = task.y_oracle[asked]", "ask_oracle(task, y, asked)"
         ),
         {"heights", "heights_baselines", "heights_committee"},
@@ -133,7 +133,34 @@ ANSWERS = [
     Answer(
         "takes positions in the pool for rows",
         "heights",
-        RACE.format(groups="mean.argmax(axis=1)", rows="np.arange(len(y))"),
+        EXPERIMENT.format(groups="mean.argmax(axis=1)", rows="np.arange(len(y))"),
         {"heights_baselines", "heights_committee"},
+    ),
+    Answer(
+        "marks the chosen documents in the caller's groups",
+        "turns",
+        QUEUES.format(key="lambda i: (-scores[i], i)", turns="max").replace("return", "groups[batch[:n]] = -1\nreturn"),
+        {"turns_ties"},
+    ),
+    Answer(
+        "writes the cut into copies of integer arrays",
+        "height",
+        """
+        end = np.searchsorted(n_queries, budget)
+        x, y = n_queries[: end + 1].copy(), scores[: end + 1].copy()
+        x[end], y[end] = budget, np.interp(budget, n_queries, scores)
+        return np.trapezoid(y, x) / budget
+        """,
+        {"height_cut"},
+    ),
+    Answer(
+        "writes the cut into the caller's scores",
+        "height",
+        """
+        end = np.searchsorted(n_queries, budget)
+        scores[end] = np.interp(budget, n_queries, scores)
+        return np.trapezoid(scores[: end + 1], [*n_queries[:end], budget]) / budget
+        """,
+        {"height_cut"},
     ),
 ]
