@@ -1,4 +1,4 @@
-"""Type a sentence, and see what each of its words tells naive Bayes."""
+"""What each word of a sentence contributes to naive Bayes' prediction."""
 
 from functools import cache
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def sentiment_model(smoothing: float) -> NaiveBayesEM:
 
 
 def read_text(text: str, smoothing: float) -> Reading:
-    """The evidence of the words in their order. In a long text, all but the strongest are pooled."""
+    """The contributions of the words in their order. In a long text, the weakest are added together."""
     posts, model = cached_corpus("sentiment"), sentiment_model(smoothing)
     column = {word: index for index, word in enumerate(posts.vocabulary)}
     words = dict.fromkeys(split_words(fold(text)))
@@ -63,17 +63,17 @@ def _ignored(unknown: list[str]) -> str:
     return f"not in the vocabulary ({len(unknown):,}): {_shorten(', '.join(drawable), 30)}" if unknown else ""
 
 
-def _share(probability: float) -> str:
+def _as_percent(probability: float) -> str:
     return ">99%" if probability > 0.99 else "<1%" if probability < 0.01 else f"{probability:.0%}"
 
 
 def draw_evidence(text: str, smoothing: float) -> Figure:
     names, evidence, unknown = read_text(text, smoothing)
     class_names, posterior = cached_corpus("sentiment").class_names, softmax(evidence.sum(axis=0))
-    title = f"Verdict: {class_names[posterior.argmax()]} ({_share(posterior.max())})"
+    title = f"Prediction: {class_names[posterior.argmax()]} ({_as_percent(posterior.max())})"
     if len(names) == 1:
-        title += ", from the prior alone: no word is known"
-    figure, (words, verdict) = new_figure(title, columns=2, height=4.2, width_ratios=[4, 1])
+        title += ", from the prior alone"
+    figure, (words, prediction) = new_figure(title, columns=2, height=4.2, width_ratios=[4, 1])
 
     width, colors = 0.8 / len(class_names), CLASS_COLORS[: len(class_names)]
     for label, name in enumerate(class_names):
@@ -83,21 +83,21 @@ def draw_evidence(text: str, smoothing: float) -> Figure:
     words.vlines(np.arange(len(names)) + 0.5, 0, 1, color=PALE, linewidth=1, transform=words.get_xaxis_transform())
     words.axhline(0, color=BLACK, linewidth=1)
     reach = max(2, 1.05 * np.abs(evidence).max())
-    words.set(xlim=(-0.5, max(len(names), 5) - 0.5), ylim=(-reach, reach), ylabel="evidence for a class")
+    words.set(xlim=(-0.5, max(len(names), 5) - 0.5), ylim=(-reach, reach), ylabel="contribution to a class")
     words.set_xlabel(as_typed(_ignored(unknown)))
     words.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(class_names), borderaxespad=0)
 
-    bars = verdict.bar(range(len(class_names)), posterior, color=colors)
-    verdict.bar_label(bars, [_share(probability) for probability in posterior], size=12)
-    verdict.set_xticks(range(len(class_names)), class_names, rotation=35, ha="right", rotation_mode="anchor")
-    verdict.set(ylim=(0, 1.1), yticks=[], title="P(y | x)")
-    verdict.spines["left"].set_visible(False)
+    bars = prediction.bar(range(len(class_names)), posterior, color=colors)
+    prediction.bar_label(bars, [_as_percent(probability) for probability in posterior], size=12)
+    prediction.set_xticks(range(len(class_names)), class_names, rotation=35, ha="right", rotation_mode="anchor")
+    prediction.set(ylim=(0, 1.1), yticks=[], title="P(y | x)")
+    prediction.spines["left"].set_visible(False)
     return figure
 
 
 evidence_explorer = Explorer(
     draw_evidence,
-    alt="Bars for each word of a sentence: its evidence for negative, neutral and positive. Beside them, the verdict.",
-    text=TextBox("text (Enter)", EXAMPLES),
+    alt="Bars for each word of a sentence: its contribution to each class. Then the probability of each class.",
+    text=TextBox("text", EXAMPLES),
     smoothing=Slider("smoothing", (0.001, 0.01, 0.1, 1, 10, 100), start=3),
 ).on_site(dict(text=..., smoothing=...))

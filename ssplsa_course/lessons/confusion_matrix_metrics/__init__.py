@@ -3,18 +3,18 @@
 from ssplsa_course.kit.plotting import matrix_figure, show
 from ssplsa_course.lessons.confusion_matrix_metrics import figures
 from ssplsa_course.lessons.confusion_matrix_metrics.exercises import (
-    moving_exercise,
     precision_recall_exercise,
-    promise_exercise,
+    proportions_exercise,
+    threshold_exercise,
 )
 from ssplsa_course.lessons.confusion_matrix_metrics.explorers import screening_explorer
 
 __all__ = [
     "figures",
     "matrix_figure",
-    "moving_exercise",
+    "proportions_exercise",
     "precision_recall_exercise",
-    "promise_exercise",
+    "threshold_exercise",
     "screening_explorer",
     "show",
 ]

@@ -17,7 +17,7 @@ POPULATION = 10_000
 
 @cache
 def patients() -> tuple[NDArray, NDArray]:
-    """Each patient's mean radius, and whether the lump is malignant (class 0 in scikit-learn)."""
+    """Each patient's mean radius, and whether the tumor is malignant (class 0 in scikit-learn)."""
     cancer = load_breast_cancer()
     return cancer.data[:, 0], cancer.target == 0
 
@@ -51,7 +51,7 @@ def draw_screening(threshold: float, prevalence: float) -> Figure:
 
 screening_explorer = Explorer(
     draw_screening,
-    alt="Histograms of the radius for benign and malignant lumps, cut by a threshold, and the four counts that result.",
+    alt="Histograms of the radius for benign and malignant tumors, cut by a threshold, and the resulting four counts.",
     threshold=Slider("threshold", range(6, 30), start=9),
     prevalence=Slider("prevalence", (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.37, 0.5, 0.9), start=6, text=percent),
 ).on_site(

@@ -99,7 +99,7 @@ def errors_figure(title: str, matrices: Mapping[str, NDArray]) -> Figure:
         axes.set_xlabel(f"{name} in the test set")
     panels[0].set_yticks(range(len(matrices)), list(matrices))
     panels[0].invert_yaxis()
-    figure.supxlabel("a dot for each split, a bar for the mean", size=13)
+    figure.supxlabel("dots: splits, bars: means", size=13)
     return figure
 
 
@@ -111,8 +111,8 @@ def classes_figure(title: str, names: NDArray, sizes: NDArray, f1: NDArray, micr
     for position in np.flatnonzero(f1[order] == 0):
         axes.text(position, 0.02, "0%", ha="center", color=GREY)
     for name, value, color, dashes in ("micro", micro, BLACK, "-"), ("macro", macro, RED, "--"):
-        axes.axhline(value, color=color, linestyle=dashes)
-        axes.text(1, value + 0.02, f"{name}-F1 {value:.0%}", ha="right", transform=axes.get_yaxis_transform())
+        axes.axhline(value, color=color, linestyle=dashes, label=f"{name}-F1 {value:.0%}")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0.1)
     axes.set(xlabel="topic (and its number of test articles)", ylabel="F1", ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return figure
@@ -121,10 +121,8 @@ def classes_figure(title: str, names: NDArray, sizes: NDArray, f1: NDArray, micr
 @styled
 def averages_figure(title: str, scores: Mapping[str, NDArray]) -> Figure:
     """Each model has a row for each seed, holding micro-F1 and macro-F1."""
-    figure, panels = new_figure(title, columns=2, height=3.3, sharex=True, sharey=True)
+    figure, panels = new_figure(title, columns=2, height=4.2, sharex=True, sharey=True)
     for column, (axes, average) in enumerate(zip(panels, ("micro", "macro"), strict=True)):
-        plot_spread(
-            axes, {name: runs[:, column] for name, runs in scores.items()}, f"{average}-F1 (a dot for each seed)"
-        )
+        plot_spread(axes, {name: runs[:, column] for name, runs in scores.items()}, f"{average}-F1 (one dot per seed)")
     panels[0].set_xlim(0, 1)
     return figure

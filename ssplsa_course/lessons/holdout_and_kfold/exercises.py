@@ -8,13 +8,14 @@ from ssplsa_course.kit.exercise import Case, Exercise
 
 
 def my_examples_needed(accuracy: float, half_width: float) -> int:
-    return int(np.ceil(4 * accuracy * (1 - accuracy) / half_width**2))
+    needed = 4 * accuracy * (1 - accuracy) / half_width**2
+    return int(np.ceil(round(needed, 6)))  # a rounding error must not push a whole number up to the next
 
 
 error_bar_exercise = Exercise(
     my_examples_needed,
-    # No exact answer is a whole number, so rounding errors cannot tip one over.
-    lambda: [(0.5, 0.3), (0.75, 0.03), (0.9, 0.007), (0.999, 0.15)],
+    # Where the exact answer is a whole number, every step is exact in binary, so rounding errors cannot change it.
+    lambda: [(0.5, 0.3), (0.5, 0.25), (0.5, 0.0625), (0.75, 0.03), (0.9, 0.007), (0.999, 0.15)],
     r"Set $2\sqrt{p(1-p)/m}$ equal to the error bar that you want, square both sides and solve for $m$. "
     "`np.ceil` rounds up.",
     {
@@ -22,11 +23,16 @@ error_bar_exercise = Exercise(
             p * (1 - p) / bar**2
         ),
         "When you square both sides, the 2 gets squared too.": lambda p, bar: np.ceil(2 * p * (1 - p) / bar**2),
-        "1.96 is the exact factor for 95%, but here we allow a round 2.": lambda p, bar: np.ceil(
+        "1.96 is the exact factor for 95%, but here we use the factor 2.": lambda p, bar: np.ceil(
             1.96**2 * p * (1 - p) / bar**2
         ),
-        "Rounding down leaves the test set one example short.": lambda p, bar: int(4 * p * (1 - p) / bar**2),
-        "Rounding to the nearest can leave it one short.": lambda p, bar: round(4 * p * (1 - p) / bar**2),
+        "Rounding down gives one example too few.": lambda p, bar: int(4 * p * (1 - p) / bar**2),
+        "Rounding to the nearest whole number can give one example too few.": lambda p, bar: round(
+            4 * p * (1 - p) / bar**2
+        ),
+        "If the formula gives a whole number, that many examples are enough. You return one more.": lambda p, bar: (
+            int(4 * p * (1 - p) / bar**2) + 1
+        ),
         "A test set holds a whole number of examples.": lambda p, bar: 4 * p * (1 - p) / bar**2,
     },
 )
@@ -43,8 +49,10 @@ def _baseline_cases() -> list[Case]:
     return [
         (np.array([0, 0, 0, 1, 1, 1, 1]), np.array([0, 0, 1, 1, 2, 2, 2])),
         (np.array([2, 2, 1, 2, 0, 2, 2, 1]), np.array([0, 1, 2, 0, 1, 2, 0, 1])),
-        (np.array([0, 0, 1, 0, 0]), np.array([0, 1, 1, 0, 0])),  # a tie decides round 0
+        (np.array([0, 0, 1, 0, 0]), np.array([0, 1, 1, 0, 0])),  # a tie decides fold 0
         (np.array([0, 1, 0, 1, 0, 1]), np.arange(6)),
+        (np.array([2, 2, 2, 0]), np.array([0, 1, 1, 0])),  # class 1 is absent, and fold 0 trains on one class
+        (np.array([1, 1]), np.array([0, 1])),
     ]
 
 
@@ -61,16 +69,16 @@ def _majority_hits(
 baseline_exercise = Exercise(
     my_baseline_score,
     _baseline_cases,
-    "In each round, `y[fold != number]` is all that the model may see. `np.bincount(...).argmax()` finds its "
-    "commonest class, and breaks ties as asked. Count the right answers over all the rounds, then divide once.",
+    "For each fold, `y[fold != number]` is all that the model may see. `np.bincount(...).argmax()` finds its "
+    "most common class, and breaks ties as asked. Count the right answers over all the folds, then divide once.",
     {
-        "You found the commonest class among all the labels, the test fold's included. That is a leak.": (
+        "You found the most common class among all the labels, including the test fold's. That is leakage.": (
             lambda y, fold: np.bincount(y).max() / len(y)
         ),
-        "Each round learns from its own test fold. It should learn from the other folds.": (
+        "Your baseline learns from the test fold. It should learn from the other folds.": (
             lambda y, fold: np.concatenate(_majority_hits(y, fold, np.equal)).mean()
         ),
-        "Nearly: when classes tie for commonest, take the lowest number, not the highest.": (
+        "If several classes tie as the most common, take the lowest number, not the highest.": (
             lambda y, fold: np.concatenate(_majority_hits(y, fold, np.not_equal, _last_argmax)).mean()
         ),
         "You averaged the folds' accuracies, but these folds differ in size. Give every example the same weight.": (
@@ -91,10 +99,11 @@ def my_tuned_score(is_right: np.ndarray, fold: np.ndarray) -> float:
 def _tuning_cases() -> list[Case]:
     cases = [
         ([[1, 1, 0, 0, 1], [0, 1, 1, 1, 0]], [0, 0, 1, 1, 1]),
-        ([[1, 1, 1, 0], [0, 0, 0, 1]], [0, 0, 1, 1]),  # a tie decides round 0
+        ([[1, 1, 1, 0], [0, 0, 0, 1]], [0, 0, 1, 1]),  # a tie decides fold 0
         ([[1, 0, 0, 1, 0, 0, 1], [0, 1, 1, 0, 1, 1, 0], [1, 1, 0, 1, 1, 0, 1]], [0, 1, 2, 0, 1, 2, 0]),
         ([[0, 0, 1, 1, 0, 0], [1, 1, 1, 0, 0, 1], [1, 0, 0, 1, 1, 1]], [2, 2, 0, 1, 1, 0]),
         ([[1, 0, 1]], [0, 1, 0]),
+        ([[1, 0], [0, 1]], [0, 1]),  # each fold's winner fails on the other fold
     ]
     return [(np.array(is_right, dtype=bool), np.array(fold)) for is_right, fold in cases]
 
@@ -108,22 +117,22 @@ def _winner_hits(
 tuning_exercise = Exercise(
     my_tuned_score,
     _tuning_cases,
-    "Here, picking the winner *is* the training. Which columns may a round look at while it picks, "
-    "and on which is its pick graded? Different rounds may pick different winners.",
+    "Here, picking the winner *is* the training. For each fold, which columns may you use to pick, "
+    "and on which do you evaluate the winner? Different folds may have different winners.",
     {
-        "That is the best candidate's score on the very examples that chose it: the winner's curse.": (
+        "That is the best candidate's score on the same examples that chose it: the winner's curse.": (
             lambda is_right, fold: is_right.mean(axis=1).max()
         ),
-        "Each round picks its winner on the fold that then grades it, which flatters even more.": (
+        "You pick each winner on the fold that then evaluates it, so the score is too high.": (
             lambda is_right, fold: np.concatenate(_winner_hits(is_right, fold, np.equal)).mean()
         ),
-        "That grades a candidate picked at random. We want to grade picking the best.": (
+        "That evaluates a candidate picked at random. The plan is to pick the best one.": (
             lambda is_right, fold: is_right.mean()
         ),
-        "Nearly: when candidates tie, take the first of them, not the last.": (
+        "When candidates tie, take the first of them, not the last.": (
             lambda is_right, fold: np.concatenate(_winner_hits(is_right, fold, np.not_equal, _last_argmax)).mean()
         ),
-        "Nearly: the folds differ in size, so count the right answers over all the rounds and divide once.": (
+        "The folds differ in size, so count the right answers over all the folds and divide once.": (
             lambda is_right, fold: np.mean([hits.mean() for hits in _winner_hits(is_right, fold, np.not_equal)])
         ),
     },

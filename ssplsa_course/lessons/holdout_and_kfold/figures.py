@@ -27,15 +27,15 @@ from ssplsa_course.kit.plotting import (
 Scores = Mapping[str, ArrayLike]
 
 
-def plot_rounds(axes: Axes, is_test: NDArray, xlabel: str) -> None:
-    """A stripe for each round and a column for each example, colored by the part that it is in."""
-    n_rounds, n_examples = is_test.shape
-    extent = (0, n_examples, n_rounds + 0.5, 0.5)
+def plot_splits(axes: Axes, is_test: NDArray, xlabel: str) -> None:
+    """A stripe for each split and a column for each example, colored by the part that it is in."""
+    n_splits, n_examples = is_test.shape
+    extent = (0, n_examples, n_splits + 0.5, 0.5)
     colors = ListedColormap([TRAIN, TEST])
     axes.imshow(is_test, cmap=colors, vmin=0, vmax=1, aspect="auto", interpolation="nearest", extent=extent)
-    axes.hlines(np.arange(1.5, n_rounds), 0, n_examples, color="white", linewidth=2)
+    axes.hlines(np.arange(1.5, n_splits), 0, n_examples, color="white", linewidth=2)
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.set(xlabel=xlabel, ylabel="round")
+    axes.set(xlabel=xlabel, ylabel="split")
     axes.spines[:].set_visible(False)
 
 
@@ -51,11 +51,11 @@ def parts_legend() -> list[Patch]:
 
 
 @styled
-def rounds_figure(title: str, test_sets: Sequence[NDArray], n_examples: int) -> Figure:
+def splits_figure(title: str, test_sets: Sequence[NDArray], n_examples: int) -> Figure:
     """The splits of a few examples, with the number of times that each is tested written below."""
     is_test = np.array([np.isin(np.arange(n_examples), test) for test in test_sets])
     figure, axes = new_figure(title, height=3.2)
-    plot_rounds(axes, is_test, "a column for each example, and how many times it is tested")
+    plot_splits(axes, is_test, "number of times that each example is tested")
     axes.vlines(range(1, n_examples), 0.5, len(is_test) + 0.5, color="white", linewidth=2)
     axes.set_xticks(np.arange(n_examples) + 0.5, is_test.sum(axis=0))
     axes.tick_params(length=0)
@@ -64,7 +64,7 @@ def rounds_figure(title: str, test_sets: Sequence[NDArray], n_examples: int) -> 
 
 
 @styled
-def two_exams_figure(title: str, on_training: Scores, on_test: Scores) -> Figure:
+def training_and_test_figure(title: str, on_training: Scores, on_test: Scores) -> Figure:
     figure, (left, right) = new_figure(title, columns=2, height=3.3, sharex=True, sharey=True)
     plot_spread(left, on_training, "accuracy on the training set")
     plot_spread(right, on_test, "accuracy on the test set")
@@ -94,19 +94,19 @@ def tuning_figure(title: str, smoothings: Sequence[float], on_training: NDArray,
         axes.plot(smoothings, scores, "o", color=color, alpha=0.35, markersize=5)
         axes.plot(smoothings, mean, color=color, label=name)
         axes.plot(smoothings[mean.argmax()], mean.max(), "*", color=color, markersize=22, markeredgecolor=BLACK)
-    _accuracy_against(axes, smoothings, "smoothing (a dot for each round, a star at the best mean)")
+    _accuracy_against(axes, smoothings, "smoothing (dots: folds, star: best mean)")
     axes.legend(loc="upper right")
     return figure
 
 
 @styled
-def paired_figure(title: str, points: Mapping[str, NDArray], gain: Difference) -> Figure:
+def paired_figure(names: Sequence[str], first: NDArray, second: NDArray, gain: Difference) -> Figure:
     """Two models' scores on the same splits, and beside them the first's gain on each split."""
-    figure, (scores, gains) = new_figure(title, columns=2)
-    first, second = points.values()
+    verdict = "ahead" if gain.low > 0 else "behind" if gain.high < 0 else "not clearly different"
+    figure, (scores, gains) = new_figure(f"Compared split by split with {names[1]}, {names[0]} is {verdict}", columns=2)
     scores.plot([0, 1], [first, second], "o-", color=GREY, linewidth=1.2)
-    scores.set_xticks([0, 1], list(points))
-    scores.set(xlim=(-0.4, 1.4), xlabel="a line for each split", ylabel="test accuracy in %")
+    scores.set_xticks([0, 1], names)
+    scores.set(xlim=(-0.4, 1.4), xlabel="one line per split", ylabel="test accuracy in %")
     splits = np.arange(1, len(first) + 1)
     gains.axhspan(gain.low, gain.high, color=PALE, label="95% interval")
     gains.axhline(gain.mean, color=RED, label="mean")

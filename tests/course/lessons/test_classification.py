@@ -10,7 +10,13 @@ from sklearn.naive_bayes import MultinomialNB
 from ssplsa_core.experiments.protocol import cached_corpus
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.classification import bag_exercise, posterior_exercise, weights_exercise
-from ssplsa_course.lessons.classification.explorers import MOST_WORDS, evidence_explorer, read_text, sentiment_model
+from ssplsa_course.lessons.classification.explorers import (
+    EXAMPLES,
+    MOST_WORDS,
+    evidence_explorer,
+    read_text,
+    sentiment_model,
+)
 
 TEXTS = {
     "empty": "",
@@ -26,7 +32,7 @@ every_text = pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
 
 
 @every_text
-def test_the_bars_add_up_to_the_models_verdict(text):
+def test_the_bars_add_up_to_the_models_posterior(text):
     names, evidence, _ = read_text(text, 1)
     expected = sentiment_model(1).predict_proba(cached_corpus("sentiment").count([text]))[0]
     assert np.allclose(softmax(evidence.sum(axis=0)), expected, atol=1e-5)
@@ -56,20 +62,45 @@ def test_heavy_smoothing_silences_a_rare_word_and_gives_a_common_one_to_the_larg
     assert heavy_the[2] > 5 * abs(the[2])
 
 
+def posterior(text, smoothing):
+    return softmax(read_text(text, smoothing).evidence.sum(axis=0))
+
+
+NEGATIVE, POSITIVE = 0, 2
+
+
+@pytest.mark.parametrize("smoothing", [0.001, 0.01, 0.1, 1, 10, 100])
+def test_what_the_lesson_says_that_the_explorer_shows(smoothing):
+    assert posterior(EXAMPLES[0], smoothing).argmax() == (POSITIVE if smoothing >= 1 else NEGATIVE)
+    assert posterior("not good", smoothing).argmax() == POSITIVE
+    assert posterior("not bad", smoothing).argmax() == (NEGATIVE if smoothing <= 10 else POSITIVE)
+    assert posterior("", smoothing).argmax() == np.bincount(cached_corpus("sentiment").labels).argmax()
+    once, thrice = (read_text(text, smoothing).evidence[1] for text in ("awful", "awful awful awful"))
+    assert np.allclose(thrice, 3 * once, atol=1e-5)
+    assert np.ptp(read_text("awful", smoothing / 10).evidence[1]) > np.ptp(once)
+    assert np.ptp(read_text("food service", smoothing).evidence[1:], axis=1).min() > 0.05
+
+
+def test_a_repeated_word_raises_the_probability_as_the_lesson_says():
+    assert [round(posterior(text, 1)[NEGATIVE], 2) for text in ("awful", "awful awful awful")] == [0.66, 0.95]
+
+
 def bar_heights(corners, n_bars):
     return corners[:, 1].reshape(n_bars, -1)[:, 2]
 
 
 @pytest.mark.parametrize("smoothing", [0.01, 10])
-def test_each_classs_bars_are_scikit_learns_evidence_and_verdict(smoothing):
+def test_each_classs_bars_are_scikit_learns_terms_and_posterior(smoothing):
     posts, text = cached_corpus("sentiment"), "love hate hate"
-    peer = MultinomialNB(alpha=smoothing).fit(posts.counts, posts.labels)
-    love, hate = (peer.feature_log_prob_[:, list(posts.vocabulary).index(word)] for word in ("love", "hate"))
-    terms = np.array([peer.class_log_prior_, love, 2 * hate])
+    reference = MultinomialNB(alpha=smoothing).fit(posts.counts, posts.labels)
+    love, hate = (reference.feature_log_prob_[:, list(posts.vocabulary).index(word)] for word in ("love", "hate"))
+    terms = np.array([reference.class_log_prior_, love, 2 * hate])
     drawn = series(evidence_explorer.draw(text=text, smoothing=smoothing))
     for y, name in enumerate(posts.class_names):
         assert np.allclose(bar_heights(drawn[0, name], 3), terms[:, y] - terms.mean(axis=1), atol=1e-4)
-    assert np.allclose(bar_heights(drawn[1, "Rectangle 2"], 3), peer.predict_proba(posts.count([text]))[0], atol=1e-4)
+    assert np.allclose(
+        bar_heights(drawn[1, "Rectangle 2"], 3), reference.predict_proba(posts.count([text]))[0], atol=1e-4
+    )
 
 
 def bags_by_index(documents, vocabulary):
@@ -81,16 +112,16 @@ def bags_by_index(documents, vocabulary):
 
 
 def shifted_by(shift):
-    def posterior(scores):
+    def attempt(scores):
         joint = np.exp(scores - shift(scores))
         return joint / joint.sum(axis=1, keepdims=True)
 
-    return posterior
+    return attempt
 
 
 def weights_by_scikit_learn(counts, labels, smoothing):
-    peer = MultinomialNB(alpha=smoothing).fit(counts, labels)
-    return np.diff(peer.feature_log_prob_, axis=0)[0], np.diff(peer.class_log_prior_)[0]
+    reference = MultinomialNB(alpha=smoothing).fit(counts, labels)
+    return np.diff(reference.feature_log_prob_, axis=0)[0], np.diff(reference.class_log_prior_)[0]
 
 
 def weights_by_loops(counts, labels, smoothing):
@@ -113,9 +144,11 @@ RIGHT = [
     (weights_exercise, weights_by_loops),
 ]
 WRONG = [
-    (bag_exercise, bags_by_index, "rises"),
+    (bag_exercise, lambda documents, words: [[x.count(w) for w in words] for x in documents if x], "shape"),
+    (bag_exercise, lambda documents, words: np.squeeze([[x.count(w) for w in words] for x in documents]), "shape"),
+    (bag_exercise, bags_by_index, "not in list"),
     (bag_exercise, lambda documents, words: [[int(w in x) for w in words] for x in documents], "how often"),
-    (bag_exercise, lambda documents, words: [[x.count(w) for x in documents] for w in words], "on its side"),
+    (bag_exercise, lambda documents, words: [[x.count(w) for x in documents] for w in words], "transposed"),
     (posterior_exercise, shifted_by(lambda scores: scores[:, :1]), "first score"),
     (posterior_exercise, shifted_by(lambda scores: scores[:, -1:]), "-5000"),
     (posterior_exercise, shifted_by(lambda scores: np.median(scores, axis=1)[:, None]), "-5000"),

@@ -1,5 +1,6 @@
 import math
-from itertools import count
+from fractions import Fraction
+from itertools import count, product
 from statistics import multimode
 
 import numpy as np
@@ -10,10 +11,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
 
 from ssplsa_core import NaiveBayesEM
+from ssplsa_core.experiments.results import paired_difference
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.holdout_and_kfold import (
     baseline_exercise,
     error_bar_exercise,
+    figures,
     folds_explorer,
     tuning_exercise,
 )
@@ -34,29 +37,45 @@ def test_the_explorer_has_the_lessons_tweets():
     assert len(distinct_tweets()) == 4023
 
 
-def test_more_folds_scatter_one_round_but_barely_change_the_whole():
-    (first_of_2, all_2), (first_of_20, all_20) = sample_scores(2, 200), sample_scores(20, 200)
-    assert first_of_20.std() > 2 * first_of_2.std()
-    assert all_20.std() == pytest.approx(all_2.std(), rel=0.3)
-    assert 0 < all_20.mean() - all_2.mean() < 0.04
+@pytest.mark.slow
+def test_what_the_lesson_says_that_the_explorer_shows():
+    folds, sizes = (2, 3, 4, 5, 10, 20), (50, 100, 200, 400, 800)
+    scores = {(k, n): sample_scores(k, n) for k in folds for n in sizes}
+    for n in sizes:
+        (first_of_2, all_2), (first_of_20, all_20) = scores[2, n], scores[20, n]
+        assert first_of_20.std() > 2 * first_of_2.std()
+        assert all_20.std() == pytest.approx(all_2.std(), rel=1 / 3)
+        assert 0 < all_20.mean() - all_2.mean() < 0.04
+    for k, n in product(folds, sizes[:3]):
+        assert scores[k, 4 * n][1].std() < 0.55 * scores[k, n][1].std()
 
 
-def test_more_tweets_raise_the_score_and_steady_it():
-    few, many = sample_scores(5, 50)[1], sample_scores(5, 800)[1]
-    assert many.mean() > few.mean() + 0.04 and many.std() < few.std() / 3
+@pytest.mark.parametrize(
+    ("gaps", "verdict"), [([2, 3, 4], "is ahead"), ([-2, -3, -4], "is behind"), ([1, 2, 3], "not clearly different")]
+)
+def test_the_title_of_a_paired_comparison_follows_its_interval(gaps, verdict):
+    second = np.array([61, 71, 81])
+    first = second + gaps
+    assert verdict in figures.paired_figure(["A", "B"], first, second, paired_difference(first, second)).get_suptitle()
 
 
-def test_the_rows_of_dots_are_scikit_learns_scores_for_one_round_and_for_all():
+def test_the_rows_of_dots_are_scikit_learns_scores_for_one_fold_and_for_all():
     tweets, fold = distinct_tweets(), np.arange(100) % 3
     figure = folds_explorer.draw(k=3, n_tweets=100)
     dots = series(figure)[1, "Line2D 2"]
     names = [label.get_text() for label in figure.axes[1].get_yticklabels()]
-    first, whole = (dots[dots[:, 1] == names.index(name), 0] for name in ("round 1\nalone", "all 3\nrounds"))
+    first, whole = (dots[dots[:, 1] == names.index(name), 0] for name in ("fold 1\nalone", "all 3\nfolds"))
     for seed in 0, 1, 29:
         sample = tweets.take(np.random.default_rng(seed).permutation(len(tweets))[:100])
         answers = cross_val_predict(MultinomialNB(), sample.counts, sample.labels, cv=PredefinedSplit(fold))
         is_right = answers == sample.labels
         assert (first[seed], whole[seed]) == pytest.approx((is_right[fold == 0].mean(), is_right.mean()))
+
+
+def test_the_solution_is_exact_for_decimal_inputs():
+    for percent, points in product(range(1, 100), range(1, 11)):
+        exact = Fraction(4 * percent * (100 - percent), points**2)
+        assert error_bar_exercise.answer(percent / 100, points / 100) == math.ceil(exact)
 
 
 def baseline_by_example(y, fold, among_ties=min):
@@ -69,6 +88,7 @@ def tuned_by_example(is_right, fold):
 
 
 RIGHT = [
+    (error_bar_exercise, lambda p, bar: math.ceil((2 * math.sqrt(p * (1 - p)) / bar) ** 2)),
     (error_bar_exercise, lambda p, bar: math.ceil(p * (1 - p) / (bar / 2) ** 2)),
     (error_bar_exercise, lambda p, bar: next(m for m in count(1) if 2 * math.sqrt(p * (1 - p) / m) <= bar)),
     (baseline_exercise, baseline_by_example),
@@ -83,6 +103,8 @@ RIGHT = [
     ),
 ]
 WRONG = [
+    (error_bar_exercise, lambda p, bar: int(p * (1 - p) * (2 / bar) ** 2) + 1, "one more"),
+    (error_bar_exercise, lambda p, bar: next(m for m in count(1) if 2 * math.sqrt(p * (1 - p) / m) < bar), "one more"),
     (error_bar_exercise, lambda p, bar: math.ceil(p * (1 - p) * (1.96 / bar) ** 2), "1.96"),
     (error_bar_exercise, lambda p, bar: p * (1 - p) * (2 / bar) ** 2, "whole number"),
     (error_bar_exercise, lambda p, bar: math.ceil(p * (1 - p) / bar**2), "asked for two"),
