@@ -2,12 +2,16 @@
 
 from ssplsa_course.kit.plotting import show
 from ssplsa_course.lessons.beyond_the_talk import figures
-from ssplsa_course.lessons.beyond_the_talk.exercises import logistic_exercise, prior_exercise, true_proportions_exercise
+from ssplsa_course.lessons.beyond_the_talk.exercises import (
+    neighbors_exercise,
+    prior_exercise,
+    true_proportions_exercise,
+)
 from ssplsa_course.lessons.beyond_the_talk.explorers import proportions_explorer
 
 __all__ = [
     "figures",
-    "logistic_exercise",
+    "neighbors_exercise",
     "prior_exercise",
     "proportions_explorer",
     "show",

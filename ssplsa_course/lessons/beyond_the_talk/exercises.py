@@ -3,40 +3,53 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import expit, softmax
 
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.exercise import Case, Exercise
 
 
-def my_logistic(features: np.ndarray, weights: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    scores = features @ weights.T + offsets
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))  # the shift cancels, and exp cannot overflow
-    return odds / odds.sum(axis=1, keepdims=True)
+def my_neighbor_agreement(similarity: np.ndarray, y: np.ndarray) -> float:
+    labeled = y != -1
+    among_labeled = similarity[labeled][:, labeled].astype(float)
+    np.fill_diagonal(among_labeled, -np.inf)  # a document is not its own neighbor
+    neighbors = among_labeled.argmax(axis=1)
+    return float(np.mean(y[labeled][neighbors] == y[labeled]))
 
 
-def _logistic_cases() -> list[Case]:
+def _neighbor_cases() -> list[Case]:
+    four = np.array([[1, 0.6, 0.9, 0.1], [0.6, 1, 0.2, 0.3], [0.9, 0.2, 1, 0.4], [0.1, 0.3, 0.4, 1]])
+    tied = np.array([[1, 0.5, 0.5], [0.5, 1, 0.2], [0.5, 0.2, 1]])
     return [
-        (np.array([[1.0, 0, 2]]), np.array([[1.0, 0, 0], [0, 1, 1]]), np.array([0.5, 0])),
-        (np.array([[1.0, 2], [0, 1]]), np.array([[1.0, -1], [0.5, 0], [-2, 1]]), np.array([0.0, 1, -1])),
-        (np.array([[1000.0], [1.0]]), np.array([[1.0], [1.001], [0]]), np.zeros(3)),
+        (four, np.array([0, 0, -1, 1])),
+        (four, np.array([2, 0, 2, 0])),
+        (tied, np.array([0, 0, 1])),
+        (np.array([[1, -0.5], [-0.5, 1]]), np.array([0, 1])),
     ]
 
 
-logistic_exercise = Exercise(
-    my_logistic,
-    _logistic_cases,
-    "Subtracting one number from all the scores of a document changes nothing. Which number keeps `np.exp` in range?",
+def _agreement(similarity: np.ndarray, y: np.ndarray, diagonal: float) -> np.ndarray:
+    """Whether each document's neighbor has its label, once its similarity to itself is set to `diagonal`."""
+    return y[np.where(np.eye(len(y), dtype=bool), diagonal, similarity).argmax(axis=1)] == y
+
+
+neighbors_exercise = Exercise(
+    my_neighbor_agreement,
+    _neighbor_cases,
+    "Keep the rows and the columns of the labeled documents. What must the diagonal hold, so that `argmax` skips it?",
     {
-        "Right on paper, but exp overflows for a score of 1,000. Can you shift the scores first?": (
-            lambda f, w, b: (odds := np.exp(f @ w.T + b)) / odds.sum(axis=1, keepdims=True)
+        "Every document found itself as its neighbor. Exclude the diagonal.": lambda similarity, y: 1.0,
+        "A diagonal of 0 still wins where the other similarities are negative. Use `-np.inf`.": (
+            lambda similarity, y: _agreement(similarity[y != -1][:, y != -1], y[y != -1], 0).mean()
         ),
-        "One shift for all documents turns the low scorers into 0/0. Shift each row by its own maximum.": (
-            lambda f, w, b: (odds := np.exp(f @ w.T + b - np.max(f @ w.T + b))) / odds.sum(axis=1, keepdims=True)
+        "Some of your neighbors are unlabeled. Search among the labeled documents only.": (
+            lambda similarity, y: _agreement(similarity, y, -np.inf)[y != -1].mean()
         ),
-        "Your columns sum to 1. It is each document's row that must.": lambda f, w, b: softmax(f @ w.T + b, axis=0),
-        "The offsets are missing from your scores.": lambda f, w, b: softmax(f @ w.T, axis=1),
-        "You scored each class on its own. The classes must share a total of 1.": lambda f, w, b: expit(f @ w.T + b),
+        "You treated −1 as a class. Leave the unlabeled documents out.": (
+            lambda similarity, y: _agreement(similarity, y, -np.inf).mean()
+        ),
+        "In a tie, take the first neighbor, as `argmax` does.": (
+            lambda similarity, y: my_neighbor_agreement(similarity[::-1, ::-1], y[::-1])
+        ),
     },
 )
 
@@ -52,7 +65,13 @@ def my_prior(evidence: np.ndarray, n_iterations: int) -> np.ndarray:
 
 def _prior_cases() -> list[Case]:
     three_classes = np.array([[0.5, 0.3, 0.1], [4, 1, 1], [0.2, 0.3, 0.1], [0.1, 0.1, 0.9]])
-    return [(np.array([[3.0, 1], [3, 1], [1, 1]]), 1), (three_classes, 2), (three_classes, 5), (three_classes, 0)]
+    return [
+        (np.array([[3.0, 1], [3, 1], [1, 1]]), 1),
+        (three_classes, 2),
+        (three_classes, 5),
+        (three_classes, 0),
+        (np.array([[2.0, 0, 1]]), 2),
+    ]
 
 
 def _iterated(update: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Callable[[np.ndarray, int], np.ndarray]:
@@ -105,23 +124,24 @@ true_proportions_exercise = Exercise(
         (np.array([[9, 1], [2, 8]]), np.array([0.76, 0.24])),
         (np.array([[16, 3, 1], [1, 7, 2], [0, 1, 4]]), np.array([0.5, 0.3, 0.2])),
         (np.array([[7, 1, 2], [1, 8, 1], [1, 0, 9]]), np.array([0.5, 0.4, 0.1])),
+        (np.array([[5, 0], [0, 2]]), np.array([0.0, 1])),
     ],
-    "P(prediction | class) carries over from the checked sample to the pool; P(class | prediction) does not. Write the "
+    "Normalize the rows of `confusion`, to get P(prediction | class). Then write the "
     "proportion of each prediction as a sum over the true classes. `np.linalg.solve` does the rest.",
     {
-        "You used P(class | prediction) from the checked sample. That has the sample's own proportions built in.": (
+        "You used P(class | prediction) from the confusion matrix. That depends on the matrix's own proportions.": (
             lambda confusion, predicted: predicted @ normalize(confusion.T)
         ),
         "Your system is transposed: each equation belongs to a prediction, and sums over the true classes.": (
             lambda confusion, predicted: _solved(normalize(confusion), predicted)
         ),
-        "Nearly: one of your proportions is negative.": (
+        "One of your proportions is negative. Set it to zero, and normalize.": (
             lambda confusion, predicted: np.linalg.solve(normalize(confusion).T, predicted)
         ),
         "You set the negative proportion to zero, but the rest no longer sum to 1.": (
             lambda confusion, predicted: np.linalg.solve(normalize(confusion).T, predicted).clip(min=0)
         ),
-        "You used the counts as they are, but the classes were not checked equally often.": (
+        "You used the counts as they are, but the rows have different sums. Normalize each row.": (
             lambda confusion, predicted: _solved(confusion.T, predicted)
         ),
     },

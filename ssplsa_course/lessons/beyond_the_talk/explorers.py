@@ -25,7 +25,7 @@ def draw_proportions(drawn: str, n_labels: int, seed: int) -> Figure:
         "the model's estimate": (np.bincount(model.classes_, model.class_prior_, N_TOPICS), SERIES_COLORS["balanced"]),
     }
     accuracy = model.score(task.X_test, task.y_test)
-    figure, axes = new_figure(f"From {len(labels)} {drawn} labels, {accuracy:.1%} of the test articles are right")
+    figure, axes = new_figure(f"With {len(labels)} {drawn} labels, the test accuracy is {accuracy:.1%}")
     fix_margins(figure, left=0.08)
     order, places = np.argsort(-true), np.arange(N_TOPICS)
     for shift, (name, (proportions, color)) in zip((-0.27, 0, 0.27), bars.items(), strict=True):
@@ -41,6 +41,6 @@ proportions_explorer = Explorer(
     draw_proportions,
     alt="Three bars for each Reuters topic: its true proportion, that among the labels, and the model's estimate.",
     drawn=Choice("labels drawn", ("equal", "random")),
-    n_labels=Slider("labels in all", (8, 16, 40, 80, 240), start=2),
+    n_labels=Slider("number of labels", (8, 16, 40, 80, 240), start=2),
     seed=seed_slider(),
 ).on_site(dict(drawn=..., n_labels=..., seed=range(3)))

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from scipy.special import softmax
 
 from ssplsa_core import BalancedPLSA
 from ssplsa_core.experiments.protocol import make_task
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons.beyond_the_talk import (
-    logistic_exercise,
+    neighbors_exercise,
     prior_exercise,
     proportions_explorer,
     true_proportions_exercise,
@@ -19,14 +18,25 @@ def bars(figure):
     return {name: corners[:, 1].reshape(8, -1).max(axis=1) for (_, name), corners in series(figure).items()}
 
 
-def test_one_label_of_each_topic_gives_an_estimate_near_the_truth_and_beats_eight_random_ones():
-    def accuracy(figure):
-        return float(figure.get_suptitle().split(", ")[1].split("%")[0])
+def distances(n_labels, seed):
+    """From the estimate to the truth and to the labels' proportions, topic by topic."""
+    drawn = bars(proportions_explorer.draw("equal", n_labels, seed))
+    return [np.abs(drawn["the model's estimate"] - drawn[name]) for name in ("true", "among the labels")]
 
-    equal, random = ([proportions_explorer.draw(way, 8, seed) for seed in range(3)] for way in ("equal", "random"))
-    for drawn in map(bars, equal):
-        assert np.abs(drawn["the model's estimate"] - drawn["true"]).max() < 0.12
-    assert np.mean(list(map(accuracy, equal))) > np.mean(list(map(accuracy, random)))
+
+@pytest.mark.slow
+@pytest.mark.parametrize("n_labels", [16, 40, 80, 240])
+def test_with_equal_labels_the_estimate_follows_the_truth_on_every_seed(n_labels):
+    for seed in range(10):
+        to_truth, to_labels = distances(n_labels, seed)
+        assert to_truth.sum() < to_labels.sum()
+        assert n_labels < 80 or to_truth.max() < 0.1
+
+
+def test_with_one_label_per_topic_the_model_fails_on_seed_8():
+    to_truth, to_labels = distances(8, 8)
+    accuracy = float(proportions_explorer.draw("equal", 8, 8).get_suptitle().split()[-1].rstrip("%"))
+    assert to_truth.sum() > to_labels.sum() and accuracy < 50
 
 
 def test_the_explorer_draws_the_fit_that_its_controls_name_with_nothing_for_a_missed_topic():
@@ -39,6 +49,12 @@ def test_the_explorer_draws_the_fit_that_its_controls_name_with_nothing_for_a_mi
     assert f"{model.score(task.X_test, task.y_test):.1%}" in figure.get_suptitle()
 
 
+def agreement_by_loops(similarity, y, order=1):
+    labeled = [i for i in range(len(y)) if y[i] >= 0][::order]
+    neighbors = [max((j for j in labeled if j != i), key=similarity[i].item) for i in labeled]
+    return sum(y[labeled] == y[neighbors]) / len(labeled)
+
+
 def prior_by_loops(evidence, n_iterations, normalized=True):
     prior = np.ones(evidence.shape[1]) / evidence.shape[1]
     for _ in range(n_iterations):
@@ -47,16 +63,15 @@ def prior_by_loops(evidence, n_iterations, normalized=True):
     return list(prior)
 
 
-def proportions_by_inverse(confusion, guessed):
-    shares = np.maximum(guessed @ np.linalg.inv(confusion / confusion.sum(axis=1)[:, None]), 0)
-    return list(shares / sum(shares))
+def proportions_by_inverse(confusion, predicted):
+    proportions = np.maximum(predicted @ np.linalg.inv(confusion / confusion.sum(axis=1)[:, None]), 0)
+    return list(proportions / sum(proportions))
 
 
 @pytest.mark.parametrize(
     ("exercise", "answer"),
     [
-        (logistic_exercise, lambda u, v, b: [softmax(v @ row + b) for row in u]),
-        (logistic_exercise, lambda u, v, b: np.exp((z := u @ v.T + b) - np.logaddexp.reduce(z, axis=1)[:, None])),
+        (neighbors_exercise, agreement_by_loops),
         (prior_exercise, prior_by_loops),
         (true_proportions_exercise, proportions_by_inverse),
     ],
@@ -68,8 +83,9 @@ def test_a_right_answer_in_another_style_passes(exercise, answer):
 @pytest.mark.parametrize(
     ("exercise", "answer", "advice"),
     [
-        (logistic_exercise, lambda u, v, b: [np.exp(v @ x + b) / np.exp(v @ x + b).sum() for x in u], "overflows"),
-        (logistic_exercise, lambda u, v, b: softmax(u @ v.T + b), "expected"),
+        (neighbors_exercise, lambda s, y: agreement_by_loops(s, y, order=-1), "In a tie"),
+        (neighbors_exercise, lambda s, y: np.mean(y[(s - np.eye(len(y))).argmax(axis=1)] == y), "expected"),
+        (neighbors_exercise, lambda s, y: np.fill_diagonal(s, -np.inf) or agreement_by_loops(s, y), "changed"),
         (prior_exercise, lambda evidence, n: prior_by_loops(evidence, n, normalized=False), "before normalizing"),
         (prior_exercise, lambda evidence, n: prior_by_loops(evidence, min(n, 1)), "never uses"),
         (true_proportions_exercise, lambda c, g: np.linalg.solve((c / c.sum(axis=1)[:, None]).T, g), "negative"),
