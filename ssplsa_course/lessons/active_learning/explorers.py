@@ -16,17 +16,18 @@ from ssplsa_core.splits import hide_labels
 from ssplsa_course.kit.controls import Choice, Slider, ratio_slider
 from ssplsa_course.kit.explorer import Explorer, Progress
 from ssplsa_course.kit.plotting import fix_margins, new_figure, plot_curves
+from ssplsa_course.lessons.active_learning.figures import STRATEGY_NAMES
 
 N_TRAINING, N_GRADED, BUDGET, SEEDS = 1000, 1000, 60, range(3)
 
 
 def small_task(ratio: float, seed: int, final: bool = False) -> Task:
-    """1,000 Reuters stories drawn by the seed, graded on 1,000 validation stories, or on test stories if `final`.
+    """1,000 Reuters articles drawn by the seed, graded on 1,000 validation articles, or on test articles if `final`.
 
-    The validation and test stories are the same for every seed, and no seed trains on them.
+    The validation and test articles are the same for every seed, and no seed trains on them.
     """
     reuters = cached_corpus("reuters")
-    _, distinct = np.unique(reuters.text_ids, return_index=True)  # or a story's copy could be in another part
+    _, distinct = np.unique(reuters.text_ids, return_index=True)  # or an article's copy could be in another part
     validation, test, rest = np.split(np.random.default_rng(0).permutation(distinct), [N_GRADED, 2 * N_GRADED])
     train = reuters.take(np.random.default_rng(seed).choice(rest, N_TRAINING, replace=False))
     graded = reuters.take(test if final else validation)
@@ -100,7 +101,8 @@ def draw_queries(strategy: str, n_aspects: int, ratio: float, batch_size: int, p
 def _race_figure(sessions: list[QuerySession], n_batches: int) -> Figure:
     names = dict.fromkeys(session.strategy for session in sessions)
     curves = {
-        name: np.array([session.curve(n_batches) for session in sessions if session.strategy == name]) for name in names
+        STRATEGY_NAMES[name]: np.array([session.curve(n_batches) for session in sessions if session.strategy == name])
+        for name in names
     }
     n_queries, n_seeds = range(0, BUDGET + 1, sessions[0].batch_size), len(curves["random"])
     if n_queries[n_batches] < BUDGET or n_seeds < len(SEEDS):
@@ -125,7 +127,7 @@ queries_explorer = Explorer(
     draw_queries,
     alt="Validation accuracy against the number of queries, for one strategy and for random queries, over three seeds.",
     run_button=True,
-    strategy=Choice("strategy", ("top_two_margin", "vote_entropy", "class_entropy")),
+    strategy=Choice("strategy", ("top_two_margin", "vote_entropy", "class_entropy"), text=STRATEGY_NAMES.__getitem__),
     n_aspects=Slider("aspects |A|", (8, 16, 24, 32), start=1),
     ratio=ratio_slider((0.01, 0.02, 0.05, 0.1, 0.2), start=0),
     batch_size=Slider("batch size", (10, 20, 30, 60), start=1),

@@ -7,16 +7,22 @@ import pandas as pd
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ssplsa_course.kit.plotting import BLACK, CLASS_COLORS, new_figure, plot_curves, plot_spread, styled
+from ssplsa_course.kit.plotting import BLACK, CLASS_COLORS, new_figure, plot_curves, styled
 
+STRATEGY_NAMES = {
+    "random": "random",
+    "class_entropy": "class entropy",
+    "vote_entropy": "vote entropy",
+    "top_two_margin": "top-two margin",
+}
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
 
 
 @styled
 def curves_figure(title: str, panels: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
-    """A panel for each corpus, from each strategy's table: a row a seed, a column for each number of queries."""
+    """A panel for each corpus, from each strategy's table: one row per seed, one column per number of queries."""
     figure, grid = new_figure(title, columns=len(panels), height=4.6, squeeze=False)
     for axes, (corpus, tables) in zip(grid[0], panels.items(), strict=True):
         shared = min((table.columns for table in tables.values()), key=len)
@@ -48,26 +54,17 @@ def triangles_figure(title: str, strategies: Mapping[str, Callable[[NDArray], ND
 
 
 @styled
-def votes_figure(title: str, guesses: NDArray, scores: NDArray, class_names: Sequence[str]) -> Figure:
-    """`guesses` has a row a document and a column an iteration; `scores` has each row's vote entropy."""
+def votes_figure(title: str, votes: NDArray, scores: NDArray, class_names: Sequence[str]) -> Figure:
+    """`votes` has one row per document and one column per iteration; `scores` has each row's vote entropy."""
     figure, axes = new_figure(title)
-    n_docs, n_iterations = guesses.shape
+    n_docs, n_iterations = votes.shape
     edges = np.arange(n_iterations + 1) + 0.5, np.arange(n_docs + 1) - 0.5
     colors = ListedColormap(CLASS_COLORS)
-    axes.pcolormesh(*edges, guesses, cmap=colors, vmin=-0.5, vmax=colors.N - 0.5, edgecolor="white", linewidth=3)
+    axes.pcolormesh(*edges, votes, cmap=colors, vmin=-0.5, vmax=colors.N - 0.5, edgecolor="white", linewidth=3)
     axes.set_xticks(range(1, n_iterations + 1))
     axes.set_yticks(range(n_docs), [f"{score:.2f}" for score in scores])
-    axes.set(xlabel="EM iteration", ylabel="a story, and its vote entropy", ylim=(n_docs - 0.5, -0.5))
+    axes.set(xlabel="EM iteration", ylabel="vote entropy of the article", ylim=(n_docs - 0.5, -0.5))
     axes.spines[:].set_visible(False)
-    patches = [Patch(color=CLASS_COLORS[y], label=class_names[y]) for y in np.unique(guesses)]
+    patches = [Patch(color=CLASS_COLORS[y], label=class_names[y]) for y in np.unique(votes)]
     figure.legend(handles=patches, loc="outside right center", title="vote")
-    return figure
-
-
-@styled
-def spreads_figure(title: str, panels: Mapping[str, Mapping[str, ArrayLike]]) -> Figure:
-    """`plot_spread` side by side: from each axis's label to its shares, a dot for each seed."""
-    figure, grid = new_figure(title, columns=len(panels), height=3.4, sharey=True)
-    for axes, (xlabel, shares) in zip(grid, panels.items(), strict=True):
-        plot_spread(axes, shares, xlabel)
     return figure

@@ -1,8 +1,10 @@
 """Playing the oracle: the model asks about a text, the student answers, and the curve grows. Nothing is saved."""
 
 import html
+from copy import copy
 from functools import cache
 from time import monotonic
+from typing import NamedTuple
 
 import ipywidgets as widgets
 import numpy as np
@@ -19,6 +21,16 @@ from ssplsa_course.labeling.page import GLANCE, PAGE, page_wide
 
 N_QUESTIONS, RANDOM_BATCH, RANDOM_SEEDS = 30, 5, range(5)
 ALT = "Test accuracy against the number of answers: your curve, which starts as one dot, and a band for random queries."
+INTERRUPTED = "You interrupted the refit, so that answer was not counted. Please answer this text again."
+
+
+class Turn(NamedTuple):
+    """All that an answer changes. It is replaced as a whole, so an answer counts fully or not at all."""
+
+    learner: ActiveLearner
+    scores: tuple[float, ...]
+    row: int  # of the text to ask about
+    curve: bytes
 
 
 class OracleGame:
@@ -29,8 +41,8 @@ class OracleGame:
 
     def __init__(self, strategy: str | Strategy = "top_two_margin", seed: int = 0) -> None:
         self.seed, (self.train, self.test) = seed, _parts(seed)
-        self.learner = _learner(strategy, seed, random_state=seed)
-        self.scores: list[float] = []
+        # Outside any `try`, so that a broken strategy fails the cell.
+        self.turn = self._next_turn(_learner(strategy, seed, random_state=seed), ())
         self.progress, self.page, self.status = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.image = widgets.Image(format="png")
         self.image.layout = widgets.Layout(width=f"{PIXELS_WIDE}px", max_width="100%", object_fit="contain")
@@ -42,8 +54,14 @@ class OracleGame:
         row = widgets.HBox(list(self.buttons.values()), layout={"flex_flow": "row wrap"})
         parts = [self.progress, self.page, row, self.image, self.status]
         self.box = page_wide(parts, "ssplsa-oracle")
-        self._move_on()  # outside any `try`, so that a broken strategy fails the cell
+        self._on_show: Turn | None = None
+        self._show("")
         self._shown_at = -np.inf
+
+    @property
+    def row(self) -> int:
+        """The row of `train` that the question is about."""
+        return self.turn.row
 
     def _ipython_display_(self) -> None:
         display_live(self.box, *picture(bytes(self.image.value), ALT))
@@ -51,38 +69,56 @@ class OracleGame:
     def _on_click(self, button: widgets.Button) -> None:
         if monotonic() - self._shown_at < GLANCE:
             return
+        before = self.turn
         try:
-            self.answer(button.description)
+            if self._on_show is before:
+                self.answer(button.description)
+            else:  # a second interrupt left the page half written, so the click may be meant for another text
+                self._show(INTERRUPTED)
+        except KeyboardInterrupt:
+            self.turn = before
+            self._show(INTERRUPTED)
         except Exception as error:  # Jupyter would swallow it
             self._stop(f"The game has stopped: {error}")
 
     def answer(self, name: str) -> str:
-        """Label the text on show, and return the class that the model had guessed."""
+        """Label the text on show, and return the class that the model had predicted."""
         names = self.train.class_names.tolist()
-        guess, filed = self.learner.model.predict(self.train.counts[[self.row]])[0], self.train.labels[self.row]
+        learner = copy(self.turn.learner)  # `teach` replaces the copy's model and labels, and leaves the original's
+        predicted = names[learner.model.predict(self.train.counts[[self.row]])[0]]
+        in_corpus = names[self.train.labels[self.row]]
         self.status.value = "Refitting…"
-        self.learner.teach([self.row], [names.index(name)])
-        self._move_on()
-        self.status.value = (
-            f"You said <b>{name}</b>. The model had guessed {names[guess]}; the corpus says {names[filed]}."
-        )
-        return names[guess]
+        learner.teach([self.row], [names.index(name)])
+        self.turn = self._next_turn(learner, self.turn.scores)
+        self._show(f"You said <b>{name}</b>. The model had predicted {predicted}; the corpus says {in_corpus}.")
+        return predicted
 
-    def _move_on(self) -> None:
-        self.scores.append(self.learner.model.score(self.test.counts, self.test.labels))
-        self.image.value = to_png(_draw(self.scores, _random_curves(self.seed)))
-        if len(self.scores) > N_QUESTIONS:
-            self._stop(f"That was the last of {N_QUESTIONS} questions.")
-            return
+    def _next_turn(self, learner: ActiveLearner, earlier_scores: tuple[float, ...]) -> Turn:
+        scores = (*earlier_scores, learner.model.score(self.test.counts, self.test.labels))
+        curve = to_png(_draw(scores, _random_curves(self.seed)))
+        return Turn(learner, scores, int(learner.query(1)[0]), curve)
+
+    def _show(self, status: str) -> None:
         assert self.train.texts is not None
-        self.row = int(self.learner.query(1)[0])
-        self._put_up(f"Question {len(self.scores)} of {N_QUESTIONS}: what is this about?", self.train.texts[self.row])
+        self._on_show = None
+        self.image.value = self.turn.curve
+        number = len(self.turn.scores)
+        if number > N_QUESTIONS:
+            self._stop(f"That was the last of {N_QUESTIONS} questions.")
+        else:
+            self._put_up(f"Question {number} of {N_QUESTIONS}: what is this about?", self.train.texts[self.row])
+            self._enable_buttons(True)
+        self.status.value = status
+        self._on_show = self.turn
 
     def _stop(self, reason: str) -> None:
-        self._put_up(reason, "Run this cell again to start afresh.")
+        self._put_up(reason, "Run this cell again to start a new game.")
         self.status.value = ""
+        self._enable_buttons(False)
+
+    def _enable_buttons(self, enabled: bool) -> None:
         for button in self.buttons.values():
-            button.disabled = True
+            button.disabled = not enabled
 
     def _put_up(self, heading: str, text: str) -> None:
         self.progress.value = f"<b>{html.escape(heading)}</b>"
@@ -98,8 +134,8 @@ def _parts(seed: int) -> tuple[Corpus, Corpus]:
 
 def _learner(strategy: str | Strategy, seed: int, random_state: int) -> ActiveLearner:
     train, _ = _parts(seed)
-    one_a_class = hide_labels(train.labels, 0, random_state=seed)
-    return ActiveLearner(MislabelingPLSA(random_state=seed), train.counts, one_a_class, strategy, random_state)
+    one_per_class = hide_labels(train.labels, 0, random_state=seed)
+    return ActiveLearner(MislabelingPLSA(random_state=seed), train.counts, one_per_class, strategy, random_state)
 
 
 @cache
@@ -116,10 +152,8 @@ def _random_curves(seed: int) -> NDArray:
 
 
 @styled
-def _draw(scores: list[float], random_curves: NDArray) -> Figure:
-    figure, axes = new_figure(
-        f"{scores[-1]:.0%} of the test texts right; answers so far: {len(scores) - 1}", height=3.2
-    )
+def _draw(scores: tuple[float, ...], random_curves: NDArray) -> Figure:
+    figure, axes = new_figure(f"Test accuracy: {scores[-1]:.0%}. Answers so far: {len(scores) - 1}", height=3.2)
     plot_curves(axes, range(0, N_QUESTIONS + 1, RANDOM_BATCH), {"random": random_curves})
     axes.plot(scores, "o-", color=BLUE, label="you")
     axes.set(xlabel="queries answered", ylim=(min(0.2, *scores), 1))
