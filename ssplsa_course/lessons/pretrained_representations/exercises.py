@@ -125,7 +125,7 @@ def _zero_shot_cases() -> list[Case]:
     exactly_between = np.array([[0.0, 0, 1]])
     return [
         (at_angles(35, 55, 80), at_angles(-60, 90, 60), np.array([0, 1, 0])),
-        (at_angles(10, 50, 130, 200), at_angles(180, 0, 85, 90, 95), np.array([2, 0, 1, 1, 1])),
+        (at_angles(35, 50, 130, 200), at_angles(180, 0, 85, 90, 95), np.array([2, 0, 1, 1, 1])),
         (exactly_between, np.array([[1.0, 0, 0], [0, 1, 0]]), np.array([1, 0])),
     ]
 
