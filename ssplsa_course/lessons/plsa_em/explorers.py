@@ -15,6 +15,7 @@ from ssplsa_course.kit.controls import Choice, Slider, half_step_name, seed_slid
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, fix_margins, new_figure
 from ssplsa_course.kit.word_lists import plot_word_lists
+from ssplsa_course.lessons.plsa_em.figures import document_labels
 
 SMOOTHING = 0.01
 FIXED_STARTS = {
@@ -30,7 +31,7 @@ N_TOP_WORDS = 6
 class State(NamedTuple):
     word_given_aspect: NDArray
     aspect_given_doc: NDArray
-    shared: NDArray | None  # n·π as [x, w, α]; None before the first E step
+    expected: NDArray | None  # n·π as [x, w, α]; None before the first E step
 
 
 def state_after(start: str, n_half_steps: int) -> State:
@@ -43,10 +44,10 @@ def state_after(start: str, n_half_steps: int) -> State:
     for step in range(n_half_steps):
         if step % 2 == 0:
             joint = state.aspect_given_doc[:, None, :] * state.word_given_aspect.T
-            shared = counts[:, :, None] * joint / joint.sum(axis=2, keepdims=True)
-            state = state._replace(shared=shared)
+            expected = counts[:, :, None] * joint / joint.sum(axis=2, keepdims=True)
+            state = state._replace(expected=expected)
         else:
-            state = State(normalize(shared.sum(axis=0).T + SMOOTHING), normalize(shared.sum(axis=1)), shared)
+            state = State(normalize(expected.sum(axis=0).T + SMOOTHING), normalize(expected.sum(axis=1)), expected)
     return state
 
 
@@ -59,20 +60,21 @@ def draw_steps(step: int, start: str) -> Figure:
     tiny, state = cached_corpus("tiny"), state_after(start, step)
     counts, is_e_step = tiny.counts.toarray(), step % 2 == 1
     log_likelihood = np.sum(counts * np.log(state.aspect_given_doc @ state.word_given_aspect))
-    action = "E step: share out each count" if is_e_step else "M step: add up the shares"
+    action = "E step: split each count" if is_e_step else "M step: add up and normalize"
     title = f"{action if step else 'The start'} (log-likelihood {log_likelihood:.2f})"
-    figure, (table, mixtures, aspects) = new_figure(title, columns=3, width_ratios=(5, 1.8, 2.8))
-    fix_margins(figure, left=0.055, right=0.98, bottom=0.185, top=0.83, wspace=0.3)
+    figure, (table, mixtures, aspects) = new_figure(title, columns=3, height=4.6, width_ratios=(5, 1.5, 2.2))
+    fix_margins(figure, left=0.215, right=0.98, bottom=0.16, top=0.85, wspace=0.36)
 
     docs, words = counts.nonzero()
     width = 0.9 / counts.max()  # of one occurrence
-    if state.shared is None:
+    if state.expected is None:
         table.barh(docs, width * counts[docs, words], left=words - 0.45, color=PALE)
     else:
-        _plot_split(table, docs, words - 0.45, width * state.shared[docs, words])
+        _plot_split(table, docs, words - 0.45, width * state.expected[docs, words])
     columns, rows = np.arange(counts.shape[1]), np.arange(len(counts))
     table.set_xticks(columns - 0.45, tiny.vocabulary, ha="left")
-    table.set(yticks=rows, ylim=(len(rows) - 0.4, -0.6), xlim=(-0.55, len(columns) - 0.5), ylabel="document")
+    table.set_yticks(rows, document_labels(tiny.texts), size=12)
+    table.set(ylim=(len(rows) - 0.4, -0.6), xlim=(-0.55, len(columns) - 0.5))
     _plot_split(mixtures, rows, 0.0, state.aspect_given_doc)
     mixtures.set(yticks=rows, ylim=table.get_ylim(), xticks=(0, 1), xlim=(0, 1))
     for aspect, color in enumerate((BLUE, ORANGE)):
@@ -80,7 +82,7 @@ def draw_steps(step: int, start: str) -> Figure:
         aspects.barh(columns - 0.2 + 0.4 * aspect, lengths, 0.4, color=color, label=f"aspect {aspect}")
     aspects.set_yticks(columns, tiny.vocabulary)
     aspects.set(ylim=(len(columns) - 0.4, -0.6), xlim=(0, 0.8), xticks=(0, 0.4, 0.8))
-    for axes, name in ((table, "n(w,x) π(α|w,x)"), (mixtures, "P(α|x)"), (aspects, "P(w|α)")):
+    for axes, name in ((table, "expected counts n · π"), (mixtures, "P(α|x)"), (aspects, "P(w|α)")):
         has_changed = step > 0 and (axes is table) == is_e_step
         axes.set_title(name, weight="bold" if has_changed else "normal")
     figure.legend(loc="lower center", borderaxespad=0.1, ncols=2)
@@ -93,7 +95,7 @@ class AspectHistory(NamedTuple):
 
 
 def _listing(model: PLSA, lengths: NDArray, vocabulary: NDArray) -> list[str]:
-    """A line for each aspect, the largest first: its share of the corpus, and its top words."""
+    """A line for each aspect, the largest first: its fraction of the corpus, and its top words."""
     sizes = np.average(model.aspect_given_doc_, axis=0, weights=lengths)
     top_words = vocabulary[np.argsort(-model.word_given_aspect_, axis=1)[:, :N_TOP_WORDS]]
     return [f"{sizes[aspect]:>4.0%}   {' '.join(top_words[aspect])}" for aspect in np.argsort(-sizes)]
@@ -115,14 +117,14 @@ def reuters_history(n_aspects: int, seed: int) -> AspectHistory:
 def draw_aspects(n_aspects: int, iterations: int, seed: int) -> Figure:
     listings, curve = reuters_history(n_aspects, seed)
     title = f"|A| = {n_aspects}, iteration {iterations}: log-likelihood {curve[iterations]:.2f} per word"
-    figure, (listing, climb) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
+    figure, (listing, progress) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
     fix_margins(figure, left=0.005, right=0.985, top=0.84, wspace=0.157)
     plot_word_lists(listing, listings[iterations], max(SIZES))
-    listing.set_title("each aspect's share of the corpus, and top words", loc="left")
-    climb.plot(curve, color=PALE)
-    climb.plot(curve[: iterations + 1], "o-", color=BLACK, markevery=[iterations], markersize=9, label="so far")
-    climb.set(xlabel="EM iteration", ylabel="log-likelihood per word", ylim=(-9.8, -5.7))
-    climb.grid(axis="y", color=PALE)
+    listing.set_title("each aspect's fraction of all words, and its top words", loc="left")
+    progress.plot(curve, color=PALE)
+    progress.plot(curve[: iterations + 1], "o-", color=BLACK, markevery=[iterations], markersize=9, label="so far")
+    progress.set(xlabel="EM iteration", ylabel="log-likelihood per word", ylim=(-9.8, -5.7))
+    progress.grid(axis="y", color=PALE)
     return figure
 
 
@@ -131,7 +133,7 @@ steps_explorer = Explorer(
     alt="The tiny corpus's counts split between two aspects, beside each document's mixture and each aspect's words.",
     step=Slider("step", range(41), start=1, text=half_step_name),
     start=Choice("start", (*FIXED_STARTS, *RANDOM_STARTS)),
-).on_site(dict(step=...), dict(step=(*range(11), 20, 30, 40), start=...))
+).on_site(dict(step=..., start=tuple(FIXED_STARTS)), dict(step=(*range(5), 10, 20, 30, 40), start=...))
 
 aspects_explorer = Explorer(
     draw_aspects,

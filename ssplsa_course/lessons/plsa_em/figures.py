@@ -1,14 +1,21 @@
 """Figures for the lesson on PLSA."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from ssplsa_core import Corpus
 from ssplsa_course.kit.plotting import BLACK, GREY, PALE, TEST, TRAIN, new_figure, plot_matrix, styled
+
+
+def document_labels(texts: Sequence[str]) -> list[str]:
+    """Each text after its number, so that a figure on a slide shows which documents it means."""
+    return [textwrap.fill(f"{number}: {text}", 22) for number, text in enumerate(texts)]
 
 
 def _plot_plates(axes: Axes, hidden: str, word_plate_left: float) -> None:
@@ -36,48 +43,57 @@ def plate_figure(title: str) -> Figure:
     figure, (mixture, plsa) = new_figure(title, columns=2, height=3.2)
     _plot_plates(mixture, "y", word_plate_left=4.15)
     _plot_plates(plsa, "α", word_plate_left=2.05)
-    mixture.set_title("the mixture: one class for a document")
-    plsa.set_title("PLSA: one aspect for each word")
+    mixture.set_title("naive Bayes: one class per document")
+    plsa.set_title("PLSA: one aspect per word")
     return figure
 
 
 @styled
-def product_figure(title: str, word_given_aspect: NDArray, aspect_given_doc: NDArray, words: Sequence[str]) -> Figure:
+def product_figure(title: str, word_given_aspect: NDArray, aspect_given_doc: NDArray, corpus: Corpus) -> Figure:
     """P(α|x) times P(w|α), and their product."""
-    figure, panels = new_figure(title, columns=3, width_ratios=(2, 5, 5))
+    figure, panels = new_figure(title, columns=3, height=4.8, width_ratios=(2, 5, 5))
+    words = list(corpus.vocabulary)
     docs, aspects = range(len(aspect_given_doc)), range(len(word_given_aspect))
     tables = (
-        ("P(α|x)", aspect_given_doc, docs, aspects, "document", "aspect"),
+        ("P(α|x)", aspect_given_doc, document_labels(corpus.texts), aspects, "", "aspect"),
         ("×  P(w|α)", word_given_aspect, aspects, words, "aspect", "word"),
         ("=  P(w|x)", aspect_given_doc @ word_given_aspect, docs, words, "document", "word"),
     )
     for axes, (name, table, rows, columns, ylabel, xlabel) in zip(panels, tables, strict=True):
         plot_matrix(axes, table, rows, columns, ylabel=ylabel, xlabel=xlabel, number_format="{:.2f}")
         axes.set_title(name)
-        axes.tick_params(axis="x", labelsize=12)
+        axes.tick_params(labelsize=12)
+    for axes in panels[1:]:
+        axes.tick_params(axis="x", labelrotation=45)
     panels[1].set_box_aspect(0.3)
     return figure
 
 
 @styled
-def climbs_figure(title: str, objectives: NDArray, zoom_from: int) -> Figure:
+def objectives_figure(title: str, objectives: NDArray, zoom_from: int) -> Figure:
     """Each start's objective by iteration, whole and enlarged."""
     figure, (whole, zoom) = new_figure(title, columns=2, height=3.8)
     iterations = np.arange(objectives.shape[1])
     for start, objective in enumerate(objectives, 1):
         whole.plot(iterations, objective, label=f"start {start}")
         zoom.plot(iterations[zoom_from:], objective[zoom_from:])
-    whole.set(title="the whole climb", xlabel="EM iteration", ylabel="objective per word")
-    zoom.set(title="the top, enlarged", xlabel="EM iteration")
+    whole.set(title="all iterations", xlabel="EM iteration", ylabel="objective per word")
+    zoom.set(title=f"from iteration {zoom_from}, enlarged", xlabel="EM iteration", ylabel="objective per word")
     whole.legend(loc="lower right")
     return figure
 
 
 @styled
-def overfitting_figure(title: str, sizes: Sequence[int], panels: Mapping[str, ArrayLike]) -> Figure:
-    """A panel for each name, from its log-likelihoods as [seed, size, (training, held out)]."""
-    figure, grid = new_figure(title, columns=len(panels), sharey=True)
-    for axes, (name, scores) in zip(grid, panels.items(), strict=True):
+def overfitting_figure(sizes: Sequence[int], perplexities: Mapping[float, NDArray]) -> Figure:
+    """A panel per smoothing, from perplexities as [seed, size, (training, held out)]. The title follows them."""
+    best = (
+        f"{sizes[scores[:, :, 1].mean(axis=0).argmin()]} at smoothing {smoothing:g}"
+        for smoothing, scores in perplexities.items()
+    )
+    figure, grid = new_figure(
+        f"The best |A| is {', and '.join(best)}", columns=len(perplexities), height=4.4, sharey=True
+    )
+    for axes, (smoothing, scores) in zip(grid, perplexities.items(), strict=True):
         training, held_out = np.transpose(scores)
         for runs, label, color, marker in (
             (training, "training words", TRAIN, "o"),
@@ -85,9 +101,9 @@ def overfitting_figure(title: str, sizes: Sequence[int], panels: Mapping[str, Ar
         ):
             axes.plot(sizes, runs, color=color, alpha=0.3, linewidth=1)
             axes.plot(sizes, runs.mean(axis=1), marker=marker, color=color, label=label)
-        axes.set(title=name, xscale="log", xlabel="aspects |A|")
+        axes.set(title=f"smoothing {smoothing:g}", xscale="log", xlabel="aspects |A|")
         axes.set_xticks(sizes, map(str, sizes))
         axes.minorticks_off()
-    grid[0].set_ylabel("log-likelihood per word")
-    grid[0].legend(loc="upper left", title="thin lines: single seeds", title_fontsize=12)
+    grid[0].set(ylabel="perplexity (lower is better)", ylim=(0, None))
+    grid[-1].legend(loc="upper right", title="thin lines: single seeds", title_fontsize=12)
     return figure

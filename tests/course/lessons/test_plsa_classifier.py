@@ -13,14 +13,30 @@ from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import make_task
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.kit.plotting import to_png
-from ssplsa_course.lessons.plsa_classifier import class_words_exercise, likelihood_exercise, share_out_exercise
+from ssplsa_course.lessons.plsa_classifier import assignment_exercise, class_words_exercise, likelihood_exercise
 from ssplsa_course.lessons.plsa_classifier.explorers import TOPICS, aspects_explorer, compare, top_words
 
 
-@pytest.mark.parametrize(("smoothing", "low", "high"), [(0.01, 0.04, 1), (0.1, -0.02, 0.02)])
-def test_with_few_labels_more_aspects_help_only_at_light_smoothing(smoothing, low, high):
-    scores = [[compare(n, 0.01, smoothing, seed)[2]["supervised PLSA"][0] for n in (8, 16)] for seed in range(3)]
-    assert low < np.diff(scores).mean() < high
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 10))])
+def test_with_few_labels_more_aspects_help_only_at_light_smoothing(seed):
+    sizes = aspects_explorer.controls["n_aspects"].values
+    light, heavier = (
+        np.array([compare(size, 0.01, smoothing, seed)[2]["supervised PLSA"][0] for size in sizes])
+        for smoothing in (0.01, 0.1)
+    )
+    assert np.all(light[1:] > light[0] + 0.03) and np.all(heavier[1:] < heavier[0] + 0.01)
+    assert heavier[0] > light[0] + 0.03
+
+
+def test_three_articles_leave_half_of_six_aspects_empty_and_120_fill_them():
+    def oil_aspects(ratio):
+        panel = aspects_explorer.draw(n_aspects=48, ratio=ratio, smoothing=0.01, topic="crude", seed=0).axes[1]
+        return panel.get_title("left"), [text.get_text() for text in panel.texts]
+
+    title, lines = oil_aspects(0.01)
+    assert "(3 labeled)" in title and sum("empty" in line for line in lines) == 3
+    _, lines = oil_aspects(0.4)
+    assert all("oil" in line for line in lines) and sum("opec" in line for line in lines) > 1
 
 
 def test_an_aspect_that_holds_no_words_is_called_empty():
@@ -66,9 +82,9 @@ def likelihood_by_loop(counts, aspects, mixtures, g):
 
 
 RIGHT = [
-    (share_out_exercise, lambda n, k: [[int(aspect % k == y) for y in range(k)] for aspect in range(n)]),
-    (share_out_exercise, lambda n, k: np.arange(n)[:, None] % k == np.arange(k)),
-    (share_out_exercise, lambda n, k: np.tile(np.eye(k), (n, 1))[:n]),
+    (assignment_exercise, lambda n, k: [[int(aspect % k == y) for y in range(k)] for aspect in range(n)]),
+    (assignment_exercise, lambda n, k: np.arange(n)[:, None] % k == np.arange(k)),
+    (assignment_exercise, lambda n, k: np.tile(np.eye(k), (n, 1))[:n]),
     (likelihood_exercise, likelihood_by_loop),
     (likelihood_exercise, lambda n, aspects, mixtures, g: xlogy(n, (mixtures * g) @ aspects).sum()),
     (likelihood_exercise, lambda n, aspects, mixtures, g: np.sum(n * np.log((mixtures * g) @ aspects + 1e-12))),
@@ -76,13 +92,13 @@ RIGHT = [
     (class_words_exercise, lambda aspects, n, classes: [np.average(aspects, 0, n.sum(0) * own) for own in classes.T]),
 ]
 WRONG = [
-    (share_out_exercise, lambda n, k: np.tile(np.eye(k), (n // k, 1)), "full rounds"),
-    (share_out_exercise, lambda n, k: np.eye(k)[np.arange(n) * k // n], "like cards"),
-    (share_out_exercise, lambda n, k: [aspect % k for aspect in range(n)], "class of each aspect"),
+    (assignment_exercise, lambda n, k: np.tile(np.eye(k), (n // k, 1)), "left over"),
+    (assignment_exercise, lambda n, k: np.eye(k)[np.arange(n) * k // n], "in turn"),
+    (assignment_exercise, lambda n, k: [aspect % k for aspect in range(n)], "class of each aspect"),
     (likelihood_exercise, lambda n, aspects, mixtures, g: np.sum(n * np.log((mixtures * g) @ aspects)), "0 · log 0"),
     (likelihood_exercise, lambda n, aspects, mixtures, g: xlogy(n, mixtures @ aspects).sum(), "weights are missing"),
     (likelihood_exercise, lambda n, aspects, mixtures, g: np.log(((mixtures * g) @ aspects)[n > 0]).sum(), "three"),
-    (class_words_exercise, lambda aspects, n, classes: normalize(classes.T) @ aspects, "equal say"),
+    (class_words_exercise, lambda aspects, n, classes: normalize(classes.T) @ aspects, "equal weight"),
     (class_words_exercise, lambda aspects, n, classes: classes.T @ aspects, "P(α|y)"),
     (class_words_exercise, lambda aspects, n, classes: classes.T @ (n.sum(0)[:, None] * aspects), "counts of words"),
 ]
