@@ -47,9 +47,9 @@ def spread_classes(y: NDArray, alpha: float, iterations: int) -> NDArray:
     return np.where(scores.any(axis=1), scores.argmax(axis=1), UNLABELED)
 
 
-def draw_spreading(iterations: int, alpha: float, seed: int) -> Figure:
+def draw_spreading(iteration: int, alpha: float, seed: int) -> Figure:
     snippets, (links, points), y = cached_corpus("snippets"), snippet_graph(), few_labels(seed)
-    predicted, hidden = spread_classes(y, alpha, iterations), y == UNLABELED
+    predicted, hidden = spread_classes(y, alpha, iteration), y == UNLABELED
     reached = predicted != UNLABELED
     right = (predicted == snippets.labels) & hidden
     title = f"Of {hidden.sum()} unlabeled texts, {np.sum(reached & hidden)} have a class, and {right.sum()} are right"
@@ -67,7 +67,7 @@ def draw_spreading(iterations: int, alpha: float, seed: int) -> Figure:
 spreading_explorer = Explorer(
     draw_spreading,
     alt="The snippets in a plane, joined by their links. Each is marked with the class that has spread to it.",
-    iterations=Slider("iterations", (0, 1, 2, 3, 5, 10, 30, 300)),
+    iteration=Slider("iteration", (0, 1, 2, 3, 5, 10, 30, 300)),
     alpha=Slider("α", (0.2, 0.8, 0.999)),
     seed=seed_slider(),
-).on_site(dict(iterations=..., alpha=..., seed=range(2)))
+).on_site(dict(iteration=..., alpha=..., seed=range(2)))

@@ -88,7 +88,7 @@ def test_each_methods_settings_are_as_good_as_any_of_its_grid_on_validation_docu
 def test_the_explorer_draws_scikit_learns_label_spreading():
     (links, points), y, snippets = snippet_graph(), few_labels(4), load_corpus("snippets")
     classes = LabelSpreading(lambda *_: links, alpha=0.8, max_iter=300, tol=1e-9).fit(points, y).transduction_
-    figure = spreading_explorer.draw(iterations=300, alpha=0.8, seed=4)
+    figure = spreading_explorer.draw(iteration=300, alpha=0.8, seed=4)
     drawn = {marks.get_label(): marks.get_offsets() for marks in figure.axes[0].collections}
     for label, name in enumerate(snippets.class_names):
         assert_allclose(drawn[name], points[classes == label])
