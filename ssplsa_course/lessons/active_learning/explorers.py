@@ -18,21 +18,21 @@ from ssplsa_course.kit.explorer import Explorer, Progress
 from ssplsa_course.kit.plotting import fix_margins, new_figure, plot_curves
 from ssplsa_course.lessons.active_learning.figures import STRATEGY_NAMES
 
-N_TRAINING, N_GRADED, BUDGET, SEEDS = 1000, 1000, 60, range(3)
+N_TRAINING, N_HELD_OUT, BUDGET, SEEDS = 1000, 1000, 60, range(3)
 
 
 def small_task(ratio: float, seed: int, final: bool = False) -> Task:
-    """1,000 Reuters articles drawn by the seed, graded on 1,000 validation articles, or on test articles if `final`.
+    """1,000 Reuters articles drawn by the seed, evaluated on 1,000 validation articles, or on test articles if `final`.
 
     The validation and test articles are the same for every seed, and no seed trains on them.
     """
     reuters = cached_corpus("reuters")
     _, distinct = np.unique(reuters.text_ids, return_index=True)  # or an article's copy could be in another part
-    validation, test, rest = np.split(np.random.default_rng(0).permutation(distinct), [N_GRADED, 2 * N_GRADED])
+    validation, test, rest = np.split(np.random.default_rng(0).permutation(distinct), [N_HELD_OUT, 2 * N_HELD_OUT])
     train = reuters.take(np.random.default_rng(seed).choice(rest, N_TRAINING, replace=False))
-    graded = reuters.take(test if final else validation)
+    held_out = reuters.take(test if final else validation)
     y_train = hide_labels(train.labels, ratio, random_state=seed)
-    return Task(train.counts, y_train, graded.counts, graded.labels, train.labels)
+    return Task(train.counts, y_train, held_out.counts, held_out.labels, train.labels)
 
 
 def learning_curve(task: Task, strategy: str | Strategy, n_aspects: int, batch_size: int, seed: int) -> NDArray:

@@ -46,7 +46,9 @@ posterior_exercise = Exercise(
         "Your divisors went along the wrong axis. A row's sum must divide that row: use `keepdims=True`.": (
             lambda beta, prior: beta * prior / (beta @ prior)
         ),
-        "You normalized the columns, which only gives β back. Each row must sum to 1.": (lambda beta, prior: beta),
+        "You normalized the columns, which only gives β back. Each row must sum to 1.": (
+            lambda beta, prior: beta * prior / (beta * prior).sum(axis=0)
+        ),
     },
 )
 

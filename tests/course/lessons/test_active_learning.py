@@ -41,11 +41,11 @@ def test_the_site_has_the_settings_that_the_text_asks_for_under_plain_names():
 
 def test_the_explorer_draws_the_runs_that_its_controls_name_and_reports_its_progress():
     def accuracies(strategy, seed):
-        X, y, X_graded, y_graded, answers = small_task(0.05, seed)
+        X, y, X_held_out, y_held_out, answers = small_task(0.05, seed)
         learner = ActiveLearner(MislabelingPLSA(8), X, y, strategy, random_state=seed)
-        before, asked = learner.model.score(X_graded, y_graded), learner.query(60)
+        before, asked = learner.model.score(X_held_out, y_held_out), learner.query(60)
         learner.teach(asked, answers[asked])
-        return before, learner.model.score(X_graded, y_graded)
+        return before, learner.model.score(X_held_out, y_held_out)
 
     done = []
     figure = queries_explorer.draw(
