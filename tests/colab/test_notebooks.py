@@ -59,7 +59,7 @@ def runs(request, installed, wheel, tmp_path_factory):
         pool.shutdown(cancel_futures=True)
 
 
-# Only the libraries differ here. Lesson 1 uses the most of scikit-learn, 10 of pandas, and 12 of files and widgets.
+# Only the libraries differ here. Lesson 1 uses the most of scikit-learn, 10 of pandas, and 15 of files and widgets.
 @sweep(NOTEBOOKS, in_ci=["01_classification", "10_experiments", "15_your_own_texts"])
 def test_a_lesson_runs_with_no_warning_and_each_explorer_redraws(runs, name):
     notebook = runs[name].result()

@@ -1,87 +1,86 @@
-"""Exercises on what a random sample of labels can tell."""
+"""Exercises on planning a budget of labels."""
 
 import numpy as np
 
 from ssplsa_course.kit.exercise import Case, Exercise
 
 
-def corrected_share(predicted: np.ndarray, y: np.ndarray, wanted: int) -> float:
-    checked = y != -1
-    correction = np.mean(y[checked] == wanted) - np.mean(predicted[checked] == wanted)
-    return np.mean(predicted == wanted) + correction
+def my_labels_needed(proportion: float, probability: float) -> int:
+    n_labels = 1
+    while 1 - (1 - proportion) ** n_labels < probability:
+        n_labels += 1
+    return n_labels
 
 
-def _share_cases() -> list[Case]:
-    cases: list[Case] = [(np.array([1, 0, 0, 0, 1, 1, 0, 0]), np.array([1, 1, 0, 0, -1, -1, -1, -1]), 1)]
-    for seed, wanted in enumerate([0, 2]):
-        rng = np.random.default_rng(seed)
-        truth = rng.integers(3, size=60)
-        predicted = np.where(rng.random(60) < 0.4, 1, truth)
-        cases.append((predicted, np.where(rng.random(60) < 0.4, truth, -1), wanted))
-    return cases
+def _exact_need(proportion: float, probability: float) -> float:
+    return np.log2(1 - probability) / np.log2(1 - proportion)
 
 
-share_exercise = Exercise(
-    corrected_share,
-    _share_cases,
-    "You need three shares of the wanted class: among all the predictions, among the labels, and among the "
-    "predictions for the labeled documents.",
+rare_class_exercise = Exercise(
+    my_labels_needed,
+    lambda: [(0.2, 0.5), (0.5, 0.75), (0.02, 0.95), (0.1, 0.5), (0.9, 0.5), (0.5, 0.5)],
+    "One label misses the class with probability `1 - proportion`. What is the probability that `n` labels all do?",
     {
-        "That counts the predictions, with no correction.": lambda predicted, y, wanted: np.mean(predicted == wanted),
-        "That is the share among the labels alone. Start from the predictions for all the documents.": (
-            lambda predicted, y, wanted: np.mean(y[y != -1] == wanted)
+        "That is when you expect one example on average. You may still get none.": lambda p, _: np.ceil(1 / p),
+        "The probabilities of different labels do not add. Multiply the probabilities of missing the class.": (
+            lambda p, wanted: np.ceil(wanted / p)
         ),
-        "The correction has the wrong sign. If the model finds too few, the share must go up.": (
-            lambda predicted, y, wanted: 2 * np.mean(predicted == wanted) - corrected_share(predicted, y, wanted)
+        "The number of labels must be whole. Round up.": _exact_need,
+        "You rounded down, which leaves the probability too low.": lambda p, wanted: int(_exact_need(p, wanted)),
+        "Reaching the probability exactly is enough.": lambda p, wanted: int(_exact_need(p, wanted)) + 1,
+    },
+)
+
+
+def my_best_split(n_train: np.ndarray, accuracy: np.ndarray, budget: int) -> int:
+    n_test = budget - n_train
+    can_test = n_test > 0
+    n_train, n_test, accuracy = n_train[can_test], n_test[can_test], accuracy[can_test]
+    lower_ends = accuracy - 2 * np.sqrt(accuracy * (1 - accuracy) / n_test)
+    return int(n_train[lower_ends.argmax()])
+
+
+def _split_cases() -> list[Case]:
+    curves = [
+        ([50, 100, 150, 190], [0.7, 0.8, 0.82, 0.86], 200),
+        ([20, 60, 100], [0.6, 0.9, 1.0], 100),
+        ([10, 20, 30], [0.9, 1.0, 1.0], 50),
+        ([40, 80, 400], [0.7, 0.75, 0.9], 300),
+        ([30], [0.5], 31),
+    ]
+    return [(np.array(n_train), np.array(accuracy), budget) for n_train, accuracy, budget in curves]
+
+
+def _best_by(n_train: np.ndarray, accuracy: np.ndarray, budget: int, n_test: np.ndarray, n_errors: int = 2) -> int:
+    lower_ends = accuracy - n_errors * np.sqrt(accuracy * (1 - accuracy) / n_test)
+    return n_train[np.where(n_train < budget, lower_ends, -np.inf).argmax()]
+
+
+split_exercise = Exercise(
+    my_best_split,
+    _split_cases,
+    "First remove the options that leave no test label. Then compute every lower end at once, and use `argmax`.",
+    {
+        "The width of the interval depends on the number of test labels, `budget - n_train`.": (
+            lambda n, accuracy, budget: _best_by(n, accuracy, budget, n)
         ),
-        "The correction is a mean over the labeled documents only.": lambda predicted, y, wanted: np.mean(
-            np.where(y != -1, y, predicted) == wanted
+        "Subtract two standard errors, not one.": (
+            lambda n, accuracy, budget: _best_by(n, accuracy, budget, budget - n, n_errors=1)
+        ),
+        "An option that leaves no test label gives NaN, which `argmax` picks. Skip such options.": (
+            lambda n, a, budget: n[np.argmax(a - 2 * np.sqrt(a * (1 - a) / (budget - n)))]
+        ),
+        "In a tie, return the smaller number of training labels.": (
+            lambda n, accuracy, budget: my_best_split(n[::-1], accuracy[::-1], budget)
+        ),
+        "That is the position of the best option. Return its number of training labels.": (
+            lambda n, accuracy, budget: list(n).index(my_best_split(n, accuracy, budget))
         ),
     },
 )
 
 
-def hand_over(probabilities: np.ndarray, y: np.ndarray, threshold: float) -> tuple[float, float]:
-    is_sure = probabilities.max(axis=1) >= threshold
-    is_right = probabilities.argmax(axis=1) == y
-    return is_sure.mean(), is_right[is_sure & (y != -1)].mean()
-
-
-def _hand_over_cases() -> list[Case]:
-    small = np.array([[0.75, 0.25], [0.1, 0.9], [0.5, 0.5], [0.2, 0.8], [0.4, 0.6]])
-    cases: list[Case] = [(small, np.array([0, 0, -1, -1, 1]), 0.75)]
-    for seed, (n_classes, threshold) in enumerate([(3, 0.6), (4, 0.0)]):
-        rng = np.random.default_rng(seed)
-        cases.append((rng.dirichlet(np.ones(n_classes), 30), rng.integers(-1, n_classes, 30), threshold))
-    return cases
-
-
-def _hand_over_on(probabilities: np.ndarray, y: np.ndarray, shared: np.ndarray, scored: np.ndarray) -> tuple:
-    return shared.mean(), (probabilities.argmax(axis=1) == y)[scored].mean()
-
-
-hand_over_exercise = Exercise(
-    hand_over,
-    _hand_over_cases,
-    "Make two masks: confident enough, and labeled. The share needs only the first, the accuracy both.",
-    {
-        "Unlabeled documents were scored as mistakes. They have no right answer.": lambda p, y, t: _hand_over_on(
-            p, y, p.max(axis=1) >= t, p.max(axis=1) >= t
-        ),
-        "The accuracy includes documents that the model would not file.": lambda p, y, t: _hand_over_on(
-            p, y, p.max(axis=1) >= t, y != -1
-        ),
-        "The share needs no labels, so take it over all the documents.": lambda p, y, t: _hand_over_on(
-            p, y, p.max(axis=1)[y != -1] >= t, (p.max(axis=1) >= t) & (y != -1)
-        ),
-        "A confidence equal to the threshold is enough.": lambda p, y, t: _hand_over_on(
-            p, y, p.max(axis=1) > t, (p.max(axis=1) > t) & (y != -1)
-        ),
-    },
-)
-
-
-def fair_accuracy(group: np.ndarray, y: np.ndarray, predicted: np.ndarray) -> float:
+def my_stratified_accuracy(group: np.ndarray, y: np.ndarray, predicted: np.ndarray) -> float:
     total = 0.0
     for name in np.unique(group):
         checked = (group == name) & (y != -1)
@@ -89,8 +88,9 @@ def fair_accuracy(group: np.ndarray, y: np.ndarray, predicted: np.ndarray) -> fl
     return total
 
 
-def _fair_cases() -> list[Case]:
+def _stratified_cases() -> list[Case]:
     cases: list[Case] = [(np.array([0, 0, 0, 0, 1, 1]), np.array([1, -1, -1, -1, 0, 1]), np.array([1, 1, 0, 0, 0, 0]))]
+    cases.append((np.array([5, 2, 2, 5, 5]), np.array([0, 1, -1, -1, -1]), np.array([0, 0, 0, 1, 1])))
     for seed, sizes in enumerate([(30, 12, 6), (9,)]):
         rng = np.random.default_rng(seed)
         group = np.repeat(np.arange(len(sizes)), sizes)
@@ -104,10 +104,10 @@ def _plain_mean_of_groups(group: np.ndarray, y: np.ndarray, predicted: np.ndarra
     return float(np.mean([(predicted == y)[(group == name) & (y != -1)].mean() for name in np.unique(group)]))
 
 
-fair_exercise = Exercise(
-    fair_accuracy,
-    _fair_cases,
-    "Inside one group the labeled documents are a fair sample. How many of that group's documents, labeled "
+stratified_exercise = Exercise(
+    my_stratified_accuracy,
+    _stratified_cases,
+    "Inside one group the labeled documents are a random sample. How many of that group's documents, labeled "
     "or not, do you expect to be right? Add that up over the groups.",
     {
         "That is the accuracy on the labeled documents, where the groups with many labels count too much.": (

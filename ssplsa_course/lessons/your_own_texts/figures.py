@@ -1,7 +1,6 @@
 """Figures of a student's own file, which may hold any names and any number of classes."""
 
 import textwrap
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -16,8 +15,6 @@ from ssplsa_core.project.labels import Labels
 from ssplsa_course.kit.plotting import (
     BLACK,
     BLUE,
-    GREY,
-    RED,
     SERIES_COLORS,
     SKY,
     TEST,
@@ -38,13 +35,13 @@ def _short(text: str, width: int = 22) -> str:
 
 @styled
 def topics_figure(topics: PLSA, vocabulary: NDArray) -> Figure:
-    """Each aspect's likeliest words, beside its share of the documents."""
-    shares = topics.aspect_given_doc_.mean(axis=0)
-    order = np.argsort(-shares, kind="stable")
+    """Each aspect's likeliest words, beside its mean weight in the documents."""
+    weights = topics.aspect_given_doc_.mean(axis=0)
+    order = np.argsort(-weights, kind="stable")
     top_words = vocabulary[np.argsort(-topics.word_given_aspect_[order], axis=1, kind="stable")[:, :7]]
     names = [textwrap.shorten(", ".join(_short(word) for word in words), 62, placeholder="") for words in top_words]
     figure, axes = new_figure("What the texts are about, found with no labels", height=1.4 + 0.42 * len(order))
-    axes.barh(range(len(order)), shares[order], color=BLUE)
+    axes.barh(range(len(order)), weights[order], color=BLUE)
     axes.set_yticks(range(len(order)), [as_typed(name.rstrip(",")) for name in names])
     axes.set(xlabel="mean P(α|x)", ylabel="top words")
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
@@ -60,7 +57,7 @@ def labels_figure(labels: Labels) -> Figure:
     parts = [corpus.labels[rows] for rows in (labels.train, labels.test)]
     in_train, in_test = (np.bincount(y[y != UNLABELED], minlength=len(corpus.class_names)) for y in parts)
     shown = np.argsort(-(in_train + in_test), kind="stable")[:MOST_ROWS]
-    title = f"Labels so far: {in_train.sum():,} to learn from, {in_test.sum():,} to grade with"
+    title = f"Labels so far: {in_train.sum():,} for training, {in_test.sum():,} for testing"
     figure, axes = new_figure(title, height=1.8 + 0.45 * len(shown))
     for shift, sizes, color, name in ((-0.2, in_train, TRAIN, "training set"), (0.2, in_test, TEST, "test set")):
         axes.barh(np.arange(len(shown)) + shift, sizes[shown], 0.4, color=color, label=name)
@@ -73,45 +70,34 @@ def labels_figure(labels: Labels) -> Figure:
     return figure
 
 
-def students_figure(grades: dict[str, NDArray]) -> Figure:
+def selection_bias_figure(accuracies: dict[str, NDArray]) -> Figure:
     """Two rows for random labels and then two for active ones, in their strategies' colors."""
-    figure = spread_figure("Reuters: actively chosen labels make a good model look bad", grades, "accuracy")
+    *_, true, estimated = accuracies.values()
+    title = f"With active labels, cross-validation is off by {100 * abs(np.mean(estimated - true)):.0f} points"
+    figure = spread_figure(title, accuracies, "accuracy")
     for position, line in enumerate(figure.axes[0].lines):
-        line.set_color(SERIES_COLORS["random" if position < len(grades) else "top_two_margin"])
+        line.set_color(SERIES_COLORS["random" if position < len(accuracies) else "top-two margin"])
     return figure
 
 
 def grade_figure(grade: Grade) -> Figure:
     """The confusion matrix on the test set, under the accuracy and its interval."""
     names = [_short(name, 16) for name in grade.confusion.index]
-    title = f"The accuracy is {grade.accuracy:.0%}, and probably between {grade.low:.0%} and {grade.high:.0%}"
+    title = f"The accuracy is {grade.accuracy:.0%}, with a 95% interval from {grade.low:.0%} to {grade.high:.0%}"
     return matrix_figure(title, grade.confusion.to_numpy(), names, names)
 
 
 @styled
-def errors_figure(title: str, errors: Mapping[str, pd.DataFrame]) -> Figure:
-    """A panel for each table, which has a row for each seed and a column for each way of estimating a share."""
-    figure, grid = new_figure(title, columns=len(errors), height=3.4, sharex=True, sharey=True, squeeze=False)
-    for axes, (name, table) in zip(grid.flat, errors.items(), strict=True):
-        axes.axvline(0, color=BLACK, linewidth=1)
-        for row, (method, color) in enumerate(zip(table, (RED, GREY, BLUE), strict=True)):
-            axes.plot(100 * table[method], np.full(len(table), row), "o", color=color, alpha=0.55, markersize=9)
-        axes.set_title(name)
-    axes.set_yticks(range(table.shape[1]), table.columns)
-    axes.set_ylim(table.shape[1] - 0.5, -0.5)
-    figure.supxlabel("estimated share minus true share, in points", size=14)
-    return figure
-
-
-@styled
-def shares_figure(shares: pd.DataFrame) -> Figure:
+def proportions_figure(proportions: pd.DataFrame) -> Figure:
     """The largest classes of `Project.shares`, each with its interval."""
-    shown = shares.head(MOST_ROWS)
-    figure, axes = new_figure("The share of each class, with its 95% interval", height=1.6 + 0.45 * len(shown))
+    shown = proportions.head(MOST_ROWS)
+    figure, axes = new_figure("The class proportions, with their 95% intervals", height=1.6 + 0.45 * len(shown))
     axes.hlines(range(len(shown)), shown["low"], shown["high"], color=SKY, linewidth=7)
     axes.plot(shown["share"], range(len(shown)), "o", color=BLACK, markersize=9, clip_on=False)
     axes.set_yticks(range(len(shown)), [as_typed(_short(name)) for name in shown.index])
-    axes.set(xlabel="share of the texts", ylabel="class" if len(shown) == len(shares) else "the largest classes")
+    axes.set(
+        xlabel="proportion of the texts", ylabel="class" if len(shown) == len(proportions) else "the largest classes"
+    )
     axes.set(xlim=(0, None), ylim=(len(shown) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return figure

@@ -26,7 +26,7 @@ def practice_file() -> str:
     survey = load_corpus("survey")
     assert survey.texts is not None
     names = survey.class_names[survey.labels]
-    names[_in_lottery_order(survey)[TEST_SIZE - LEFT_TO_LABEL : -N_TRAINING_LABELS]] = ""
+    names[_in_drawing_order(survey)[TEST_SIZE - LEFT_TO_LABEL : -N_TRAINING_LABELS]] = ""
     table = io.StringIO()
     csv.writer(table).writerows([("text", "label"), *zip(survey.texts, names, strict=True)])
     with suppress(FileExistsError), open(PRACTICE_FILE, "xb") as file:
@@ -35,10 +35,10 @@ def practice_file() -> str:
 
 
 def rows_left_to_label(survey: Corpus) -> NDArray:
-    return _in_lottery_order(survey)[TEST_SIZE - LEFT_TO_LABEL : TEST_SIZE]
+    return _in_drawing_order(survey)[TEST_SIZE - LEFT_TO_LABEL : TEST_SIZE]
 
 
-def _in_lottery_order(survey: Corpus) -> NDArray:
+def _in_drawing_order(survey: Corpus) -> NDArray:
     assert survey.texts is not None
     return np.argsort([text_key(text) for text in survey.texts])
 

@@ -121,6 +121,16 @@ def test_the_warning_and_drive_come_before_the_first_file_and_the_first_label():
     assert list(map(place, steps)) == sorted(set(map(place, steps)))
 
 
+def test_the_labels_are_sent_after_each_stage_and_only_jupyter_promises_that_its_disk_keeps_them():
+    lesson = LESSONS["15_your_own_texts"]
+    code = [cell.source for cell in for_students(lesson, "colab").cells if cell.cell_type == "code"]
+    for widget in ("label_training_set(project)", "review_labels(project)"):
+        assert code[code.index(widget) + 1].startswith("keep_answers(project.answers)")
+    in_jupyter, in_colab = (" ".join(prose(for_students(lesson, edition))) for edition in ("jupyter", "colab"))
+    for words in ("a crash loses nothing", "one more package"):
+        assert words in in_jupyter and words not in in_colab
+
+
 @pytest.fixture
 def google(tmp_path, monkeypatch):
     """A mock `google.colab`, whose Drive is a temporary folder, and a working folder that Colab would wipe."""
