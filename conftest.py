@@ -12,6 +12,12 @@ def pytest_configure(config):
         os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+def pytest_collectstart(collector):
+    """The notebooks are stored without the playground's script. A table is still compared, as plain text."""
+    if hasattr(collector, "skip_compare"):
+        collector.skip_compare += ("text/html",)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """For `--dist loadgroup`: a file stays on one worker, and so does a folder that builds a site or an environment."""

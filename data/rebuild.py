@@ -1,6 +1,6 @@
-"""Rebuild the shipped word counts, ratings and sentence vectors from the two packages that hold the texts.
+"""Rebuild the shipped counts, ratings, vectors and language model's scores from the two packages that hold the texts.
 
-pip install huggingface-hub onnxruntime tokenizers
+pip install huggingface-hub onnxruntime tokenizers torch transformers
 python data/rebuild.py [FOLDER]
 
 FOLDER keeps the downloads between runs. Neither package is installed.
@@ -39,6 +39,8 @@ SHA256 = {
 # The 8-bit export of all-MiniLM-L6-v2, and a cut at 160 tokens, take a fraction of the time that `encode_texts` would.
 ENCODER, ENCODER_REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 MAX_TOKENS = 160
+LANGUAGE_MODEL, LANGUAGE_MODEL_REVISION = "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"
+PROMPT_WORDS, PROMPT_BATCH, REUTERS_SAMPLE = 50, 16, 500
 
 
 def download(name: str, folder: Path) -> Path:
@@ -140,6 +142,59 @@ def save_vectors(corpora: dict[str, Corpus], vector_of: Callable[[str], np.ndarr
     np.savez_compressed(Path(__file__).with_name("vectors.npz"), **rounded)
 
 
+def load_language_model() -> Callable[[list[str], list[str]], np.ndarray]:
+    """A function from prompts and answers to the log-probability of each answer's first token after each prompt."""
+    import torch
+    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(LANGUAGE_MODEL, revision=LANGUAGE_MODEL_REVISION)
+    network = AutoModelForSeq2SeqLM.from_pretrained(LANGUAGE_MODEL, revision=LANGUAGE_MODEL_REVISION)
+
+    @torch.inference_mode()
+    def scores_of(prompts: list[str], answers: list[str]) -> np.ndarray:
+        first_tokens = [tokens[0] for tokens in tokenizer(answers).input_ids]
+        if len(set(first_tokens)) < len(answers):
+            raise SystemExit(f"Two of {answers} begin with the same token, so their scores would be equal.")
+        # Prompts of like length need little padding.
+        by_length = np.argsort([len(tokens) for tokens in tokenizer(prompts).input_ids], kind="stable")
+        scores = np.empty((len(prompts), len(answers)))
+        for start in range(0, len(prompts), PROMPT_BATCH):
+            rows = by_length[start : start + PROMPT_BATCH]
+            inputs = tokenizer([prompts[row] for row in rows], padding=True, return_tensors="pt")
+            nothing_yet = torch.full((len(rows), 1), network.config.decoder_start_token_id)
+            logits = network(**inputs, decoder_input_ids=nothing_yet).logits[:, 0]
+            scores[rows] = logits.log_softmax(dim=1)[:, first_tokens].numpy()
+        return scores
+
+    return scores_of
+
+
+def prompt_scores(
+    name: str, corpus: Corpus, scores_of: Callable[[list[str], list[str]], np.ndarray]
+) -> dict[str, np.ndarray]:
+    """The rows that were scored, and their scores by prompt, document and class."""
+    assert corpus.texts is not None
+    rows = np.arange(len(corpus.labels))
+    if name == "reuters":
+        rows = np.sort(np.random.default_rng(0).choice(rows, REUTERS_SAMPLE, replace=False))
+    openings = [" ".join(corpus.texts[row].split()[:PROMPT_WORDS]) for row in rows]
+    wording = json.loads(Path(__file__).with_name("prompts.json").read_text(encoding="utf-8"))[name]
+    answers = [wording["answers"][class_name] for class_name in corpus.class_names]
+    scores = [
+        scores_of([prompt.format(text=opening) for opening in openings], answers)
+        for prompt in wording["prompts"].values()
+    ]
+    return {f"{name}_rows": rows.astype(np.uint16), name: np.array(scores, np.float16)}
+
+
+def save_prompt_scores(corpora: dict[str, Corpus]) -> None:
+    scores_of = load_language_model()
+    arrays: dict[str, Any] = {}
+    for name in ("snippets", "sentiment", "reuters"):
+        arrays |= prompt_scores(name, corpora[name], scores_of)
+    np.savez_compressed(Path(__file__).with_name("prompt_scores.npz"), **arrays)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(sys.argv[1] if len(sys.argv) > 1 else scratch)
@@ -152,7 +207,9 @@ def main() -> None:
         save_ratings(sdist)
     for name, corpus in corpora.items():
         save(corpus, name)
-    save_vectors(corpora | {"snippets": load_corpus("snippets")}, load_encoder())
+    corpora["snippets"] = load_corpus("snippets")
+    save_vectors(corpora, load_encoder())
+    save_prompt_scores(corpora)
 
 
 if __name__ == "__main__":

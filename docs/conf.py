@@ -7,6 +7,7 @@ html_title = project
 html_theme = "furo"
 html_show_copyright = False
 html_copy_source = False
+html_show_search_summary = False  # it would quote raw TeX, and cannot be fetched from file://
 pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-dark"
 include_patterns = ["index.md", "docs/*.md", "data/README.md", "notebooks/*.ipynb"]
 extensions = ["myst_nb", "ssplsa_course.editions.site.extension"]

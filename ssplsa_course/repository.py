@@ -25,13 +25,22 @@ def repository() -> Path:
     raise ValueError('This needs a clone of the repository. Install from one: pip install "./repository[homework]"')
 
 
+def course_folder() -> Path:
+    """The repository or the hand-out from which the course was installed."""
+    return next((place for place in _installed_from() if (place / HANDOUT_MARKER).exists()), None) or repository()
+
+
 def find_repository() -> Path | None:
+    return next((place for place in _installed_from() if (place / HOMEWORK).is_dir()), None)
+
+
+def _installed_from() -> list[Path]:
     places = [Path(__file__).parents[1]]
     for installed in distributions(name="ssplsa-core"):
         address = urlsplit(json.loads(installed.read_text("direct_url.json") or "{}").get("url", ""))
         if address.scheme == "file":
             places.append(Path(url2pathname(address.path)))
-    return next((place for place in places if (place / HOMEWORK).is_dir()), None)
+    return places
 
 
 def is_in_a_handout(folder: Path) -> bool:

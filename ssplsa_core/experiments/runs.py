@@ -30,10 +30,10 @@ MODELS: dict[str, Callable[..., AspectClassifier]] = {
     "balanced": BalancedPLSA,
 }
 TWO_VIEWS = "two views"
-WITHOUT_LABELS = NEAREST, NO_SHARES, TRUE_SHARES = (
+WITHOUT_LABELS = NEAREST, ESTIMATED_PROPORTIONS, TRUE_PROPORTIONS = (
     "nearest description",
-    "two views, no shares",
-    "two views, true shares",
+    "two views, estimated proportions",
+    "two views, true proportions",
 )
 WITH_VECTORS = (TWO_VIEWS, *VECTOR_BASELINES, *WITHOUT_LABELS)
 NAMING_COLUMNS = ("experiment", "corpus", "method", "draw", "ratio", "per_class", "seed", "n_aspects", "strategy")
@@ -110,11 +110,11 @@ def perform(run: Run, webkb: str | None = None) -> list[ResultRow]:
 
 
 def _from_descriptions(task: Task, run: Run) -> NDArray:
-    """Predictions from no label at all. The true shares are the one thing read from the oracle."""
+    """Predictions from no label at all. The true proportions are the one thing read from the oracle."""
     class_vectors = load_class_vectors(str(run.corpus))
     if run.method == NEAREST:
-        return nearest_description(features_of(two_view_corpus(str(run.corpus)), run.seed), class_vectors)
-    shares = np.bincount(task.y_oracle) if run.method == TRUE_SHARES else None
+        return nearest_description(task.X_test[:, -class_vectors.shape[1] :].toarray(), class_vectors)
+    prior = np.bincount(task.y_oracle) if run.method == TRUE_PROPORTIONS else None
     class_words = cached_corpus(run.corpus).count(load_descriptions(str(run.corpus)).values())
-    model = TwoViewPLSA(class_vectors=class_vectors, class_words=class_words, class_prior=shares, random_state=run.seed)
+    model = TwoViewPLSA(class_vectors=class_vectors, class_words=class_words, class_prior=prior, random_state=run.seed)
     return model.fit(task.X_train).predict(task.X_test)

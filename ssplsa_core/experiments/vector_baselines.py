@@ -11,9 +11,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
 from ssplsa_core.experiments.baselines import Baseline
-from ssplsa_core.experiments.features import Features
 from ssplsa_core.logistic import Logistic
-from ssplsa_core.representations import centered
 
 
 class Centroids(BaseEstimator):
@@ -46,7 +44,6 @@ VECTOR_BASELINES = {
 }
 
 
-def nearest_description(split: Features, class_vectors: NDArray) -> NDArray:
-    """For each test document, the class whose description has the highest cosine with it, both centered."""
-    names = centered(class_vectors, class_vectors.mean(axis=0))
-    return (split.named("vectors").test @ names.T).argmax(axis=1)
+def nearest_description(vectors: NDArray, class_vectors: NDArray) -> NDArray:
+    """For each document, the class whose description has the highest cosine with it. Centering would weaken this."""
+    return pairwise_distances_argmin(vectors, class_vectors, metric="cosine")

@@ -11,7 +11,7 @@ from ssplsa_course.copies import copy_lessons
 from ssplsa_course.editions.colab import for_colab
 from ssplsa_course.editions.setup_cell import check_source, wheel_to_hand_out
 from ssplsa_course.files import write_whole
-from ssplsa_course.repository import HANDOUT_MARKER, repository
+from ssplsa_course.repository import HANDOUT_MARKER, course_folder
 
 # Only what is named here is handed out, so that nothing else in the instructor's folder can slip in.
 CONTENTS = (
@@ -33,6 +33,7 @@ CONTENTS = (
     "data/__init__.py",
     "data/*.npz",
     "data/*.csv",
+    "data/*.json",
     "data/*.md",
     "data/*.txt",
     "docs/*.py",
@@ -46,7 +47,7 @@ COLAB = "colab"
 
 def write_handout(folder: Path, install_from: str | None = None) -> str:
     """Fill a new folder, or bring an earlier hand-out up to date. Returns what to print."""
-    source = repository()
+    source = course_folder()
     marker = folder / HANDOUT_MARKER
     if not marker.exists() and folder.exists() and any(file.name != ".git" for file in folder.iterdir()):
         raise ValueError(f"{folder} holds other files. Name a new folder, or that of an earlier hand-out.")

@@ -13,6 +13,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from ssplsa_course.kit.scenes import METADATA_KEY as PLAYGROUND
+
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -21,7 +23,7 @@ METADATA = {
 
 
 def refresh(path: Path) -> None:
-    """Rerun one notebook. Widgets are stripped, so that a viewer with no kernel shows their still pictures."""
+    """Rerun one notebook. Widgets and scripts are stripped, so that any viewer shows their still pictures."""
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as scratch:
         client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, store_widget_state=False)
@@ -30,6 +32,8 @@ def refresh(path: Path) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
+            if PLAYGROUND in output.get("metadata", {}):
+                del output["data"]["text/html"]
     nbformat.write(notebook, path)
 
 

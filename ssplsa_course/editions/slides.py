@@ -20,6 +20,7 @@ KINDS = {
     "quiz": "Quiz",
     "recap": "Recap",
 }
+LETTERS = "ABCDEFG"
 KEYS = {"kind", "title", "show", "vote", "answer", "say", "controls", "start"}
 
 Part = str | NotebookNode | Exhibit  # Markdown, a cell's output, or an explorer
@@ -30,6 +31,7 @@ class Slide(NamedTuple):
     title: str
     show: list[Part]
     vote: list[str]
+    right: int | None  # the position of the vote's right option
     answer: list[Part]  # each appears on a key press
     say: str
 
@@ -55,16 +57,29 @@ def _slide(name: str, cells: Sequence[NotebookNode], choice: Mapping[str, Any], 
         say = say.replace("[fold]", next((fold[2] for later in cells if (fold := FOLD.search(later.source))), ""))
     if has_tag(cell, "quiz"):
         _, text, options = question_in(cell)
-        lettered = list(zip("ABCDEFG", options, strict=False))
-        right: list[Part] = [f"**{letter}.** {option.why}" for letter, option in lettered if option.is_right]
+        lettered = list(zip(LETTERS, options, strict=False))
+        why: list[Part] = [f"**{letter}.** {option.why}" for letter, option in lettered if option.is_right]
         wrong = [f"Why not {letter}: {option.why}" for letter, option in lettered if not option.is_right]
-        return Slide("quiz", text, [], [option.text for option in options], right, "\n\n".join([say, *wrong]))
+        right = [option.is_right for option in options].index(True)
+        return Slide("quiz", text, [], [option.text for option in options], right, why, "\n\n".join([say, *wrong]))
     quotes, answers = choice.get("show", [_whole(cell)]), choice.get("answer", [])
     parts = list(_quoted(name, cells, [*quotes, *answers], choice))
     title = choice.get("title", heading)
     if "…" in title:
         (title,) = _quoted(name, cells, [title], choice)
-    return Slide(kind, title, parts[: len(quotes)], choice.get("vote", []), parts[len(quotes) :], say)
+    vote = choice.get("vote", [])
+    return Slide(kind, title, parts[: len(quotes)], vote, *_with_letter(vote, parts[len(quotes) :]), say)
+
+
+def _with_letter(vote: list[str], answer: list[Part]) -> tuple[int | None, list[Part]]:
+    """The option with which the answer begins, in bold, and the answer with that option's letter."""
+    first = answer[0] if answer else None
+    named = re.match(r"\*\*(.+?)\.?\*\*", first) if isinstance(first, str) else None
+    options = [option.rstrip(".") for option in vote]
+    if not named or named[1] not in options:
+        return None, answer
+    right = options.index(named[1])
+    return right, [f"**{LETTERS[right]} · {named.string[2:]}", *answer[1:]]
 
 
 def _heading_over(cells: Sequence[NotebookNode]) -> str:

@@ -38,9 +38,14 @@ def has_tag(cell: NotebookNode, tag: str) -> bool:
     return tag in cell["metadata"].get("tags", [])
 
 
+def support_of(notebook_name: str) -> str:
+    """The name of the notebook's folder in `lessons/`."""
+    return notebook_name.lstrip("0123456789_")
+
+
 def imported(notebook_name: str, name: str) -> Any:
     """An explorer or an exercise, from the one module that a notebook imports its support from."""
-    return getattr(importlib.import_module(f"ssplsa_course.lessons.{notebook_name.lstrip('0123456789_')}"), name)
+    return getattr(importlib.import_module(f"ssplsa_course.lessons.{support_of(notebook_name)}"), name)
 
 
 def explorer_in(cell: NotebookNode) -> str | None:

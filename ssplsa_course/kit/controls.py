@@ -14,6 +14,7 @@ from ssplsa_course.kit.plotting import percent
 Settings = Mapping[str, Any]
 Grid = Mapping[str, Sequence[Any] | EllipsisType]
 
+CORPUS_TITLES = {"reuters": "Reuters", "newsgroups": "20 Newsgroups", "sentiment": "tweets", "webkb": "WebKB"}
 RATIOS = (0.003, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.4)
 LARGE_RATIOS = (0.6, 0.8, 1)  # for a corpus so small that the lowest ratios keep no label
 
@@ -64,7 +65,7 @@ def corpus_choice(names: Sequence[AnyCorpus] | AnyCorpus = ("reuters", "newsgrou
     """A dropdown of names, `Corpus` objects or paths. An explorer that has it as `corpus` offers `with_corpus`."""
 
     def text(corpus: AnyCorpus) -> str:
-        return corpus_name(corpus) + " (slower)" * (corpus == "newsgroups")
+        return CORPUS_TITLES.get(corpus_name(corpus), corpus_name(corpus))
 
     corpora = names if isinstance(names, Sequence) and not isinstance(names, str) else [names]
     return Choice("corpus", corpora, text=text, for_corpus=corpus_choice)

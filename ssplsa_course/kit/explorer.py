@@ -94,6 +94,10 @@ class Explorer:
         controls["corpus"] = corpus_choice([corpus if is_shipped(corpus) else texts])
         return Explorer(self.draw, self.alt, run_button=self.run_button, **controls)
 
+    def figure(self, **settings: Any) -> Figure:
+        extra = {"progress": self.progress} if self.run_button else {}
+        return self.draw(**settings, **extra)
+
     def png(self, **settings: Any) -> bytes:
         """The finished picture for these settings."""
         # A file's name is no key to its picture: the file may have been edited.
@@ -116,8 +120,7 @@ class Explorer:
         return "corpus" in self.controls and self.controls["corpus"].for_corpus is corpus_choice
 
     def _png(self, _version: object, /, **settings: Any) -> bytes:
-        extra = {"progress": self.progress} if self.run_button else {}
-        return _finished(self.draw(**settings, **extra))
+        return _finished(self.figure(**settings))
 
     def _ipython_display_(self) -> None:
         Panel(self).display()

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from ssplsa_course.kit.figure_data import signature
 from ssplsa_course.kit.fonts import add_fallback_fonts
-from ssplsa_course.kit.png import encode, pixels
+from ssplsa_course.kit.png import DPI, encode, pixels
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of color blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
@@ -46,11 +46,13 @@ SERIES_COLORS = {
     "LSA + label spreading": "#CC6677",
     "two views": "#882255",
     "nearest description": ORANGE,
-    "best vector baseline": BLUE,
     "given labels": GREY,
     "mended by our loop": "#88CCEE",
     "mended by the library": "#117733",
     "random": GREY,
+    "class entropy": RED,
+    "vote entropy": "#332288",
+    "top-two margin": "#44AA99",
     "class_entropy": RED,
     "vote_entropy": "#332288",
     "top_two_margin": "#44AA99",
@@ -78,6 +80,7 @@ STYLE: dict[Any, Any] = {
 }
 
 Arguments = ParamSpec("Arguments")
+watchers: list[Callable[[Figure, str], None]] = []  # while there are any, they get what `show` would display
 
 
 def styled(draw: Callable[Arguments, Figure]) -> Callable[Arguments, Figure]:
@@ -106,7 +109,7 @@ def fix_margins(
     figure.subplots_adjust(left, bottom, right, top, wspace)
 
 
-def to_png(figure: Figure) -> bytes:
+def to_png(figure: Figure, dpi: int = DPI) -> bytes:
     """The finished picture. Its text chunks hold the title and the signature."""
     texts = {"Title": figure.get_suptitle(), "Comment": signature(figure)}
     with mpl.rc_context(STYLE), warnings.catch_warnings():
@@ -115,7 +118,7 @@ def to_png(figure: Figure) -> bytes:
                 f"No installed font has {missing[:10]}, so the figure shows boxes. Google's free Noto fonts have most."
             )
             warnings.simplefilter("ignore", UserWarning)  # matplotlib would say so again for each character
-        return encode(pixels(figure), texts)
+        return encode(pixels(figure, dpi), texts)
 
 
 def picture(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -125,8 +128,11 @@ def picture(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def show(figure: Figure, alt: str) -> None:
     """Display a figure. `alt` describes it for someone who cannot see it."""
-    data, metadata = picture(to_png(figure), alt)
-    display(data, metadata=metadata, raw=True)
+    for watcher in watchers:
+        watcher(figure, alt)
+    if not watchers:
+        data, metadata = picture(to_png(figure), alt)
+        display(data, metadata=metadata, raw=True)
 
 
 def as_typed(text: object) -> str:

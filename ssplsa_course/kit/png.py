@@ -11,12 +11,12 @@ from PIL.PngImagePlugin import PngInfo
 DPI = 110
 
 
-def pixels(figure: Figure) -> Image.Image:
+def pixels(figure: Figure, dpi: int = DPI) -> Image.Image:
     """The figure laid out and drawn. It keeps its own canvas and resolution."""
     own_canvas, own_dpi = figure.canvas, figure.dpi
     try:
         canvas = FigureCanvasAgg(figure)
-        figure.set_dpi(DPI)
+        figure.set_dpi(dpi)
         canvas.draw()
         return Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
     finally:

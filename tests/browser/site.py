@@ -15,7 +15,7 @@ TYPESET = "[...document.querySelectorAll('.math')].every(formula => formula.quer
 ONE_STEP_AWAY = """form => {
     const pictures = JSON.parse(form.querySelector('script').textContent);
     const steps = picture => picture.at.reduce((sum, stop, i) => sum + Math.abs(stop - pictures[0].at[i]), 0);
-    return pictures.filter(picture => steps(picture) === 1).map(picture => new URL(picture.src, location).href);
+    return pictures.filter(picture => steps(picture) === 1).map(picture => new URL(picture.wide, location).href);
 }"""
 
 
@@ -29,10 +29,12 @@ def built_from_a_wheel(folder):
     litter = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "my_course")
     shutil.copytree(ROOT, folder / "copy", ignore=litter)
     python("-m", "pip", "install", "--no-deps", "--target", "installed", "./copy")
-    shutil.rmtree(folder / "copy")
-    assert not list(folder.rglob("hw*.ipynb")) and (folder / "installed/ssplsa_course/manual/conf.py").exists()
+    assert (
+        not list(folder.glob("installed/**/hw*.ipynb")) and (folder / "installed/ssplsa_course/manual/conf.py").exists()
+    )
     complaints = python("-m", "ssplsa_course.cli", "site", "site", "--quick", "--colab", COLAB)
     assert b"WARNING" not in complaints and b"ERROR" not in complaints, complaints
+    shutil.rmtree(folder / "copy")  # the hand-out was made from it
     assert sorted(path.name for path in folder.iterdir()) == ["installed", "site"]
     python("-m", "ssplsa_course.cli", "lab", "--copy-only")
     assert sorted(path.stem for path in (folder / "my_course").glob("*.ipynb")) == list(NOTEBOOKS)

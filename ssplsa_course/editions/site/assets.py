@@ -13,6 +13,7 @@ MATHJAX = {
 # For each folder under _static: the package and the folder that it comes from, and the files that are needed.
 COPIED = {
     "course": ("ssplsa_course.editions.site", "static", ["*"]),
+    "playground": ("ssplsa_course", "static", ["playground.js"]),
     "mathjax": (
         "sphinx-mathjax-offline",
         "static/mathjax",

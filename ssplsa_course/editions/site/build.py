@@ -13,6 +13,8 @@ from sphinx.errors import ExtensionError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from ssplsa_course.editions import sources
+from ssplsa_course.editions.handout import write_handout
+from ssplsa_course.editions.site.pages import HANDOUT
 
 MARKER = ".few-labels-site"
 MANUAL, DATA = (Path(str(files(package))) for package in ("ssplsa_course.manual", "ssplsa_core.data"))
@@ -23,6 +25,7 @@ def build_site(site: Path, colab: str | None = None, quick: bool = False) -> str
     started = perf_counter()
     settings = {"explorer_settings": "sample" if quick else "all", "colab_folder": colab_folder(colab) if colab else ""}
     _claim(site)
+    _add_handout(site)
     with TemporaryDirectory() as scratch, patch_docutils(MANUAL), docutils_namespace():
         source = Path(scratch, "source")
         _lay_out(source)
@@ -56,6 +59,19 @@ def _claim(site: Path) -> None:
     if not is_ours and any(not file.name.startswith(".") for file in site.iterdir()):
         raise ValueError(f"{site} holds other files. Name a new folder, or that of an earlier build.")
     (site / MARKER).touch()
+
+
+def _add_handout(site: Path) -> None:
+    """Without it the pages are still of use, and their links then lead to the page on installing."""
+    (site / HANDOUT).unlink(missing_ok=True)
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, Path(HANDOUT).stem)
+        try:
+            write_handout(folder)
+        except ValueError as error:
+            print(f"The site will offer no hand-out. {error}")
+        else:
+            shutil.move(shutil.make_archive(str(folder), "zip", scratch, folder.name), site / HANDOUT)
 
 
 def _lay_out(source: Path) -> None:

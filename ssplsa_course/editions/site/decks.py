@@ -9,6 +9,7 @@ from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.assets import MATHJAX
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.slides import KINDS, Part, Slide
+from ssplsa_course.kit.scenes import METADATA_KEY as PLAYGROUND
 
 TOP = "../"
 PAGE = """\
@@ -37,6 +38,7 @@ PAGE = """\
 <script src="../_static/reveal/dist/reveal.js"></script>
 <script src="../_static/reveal/plugin/notes/notes.js"></script>
 <script src="../_static/course/explorer.js"></script>
+<script src="../_static/playground/playground.js"></script>
 <script src="../_static/course/slides.js"></script>
 {mathjax}
 </body>
@@ -53,7 +55,8 @@ def deck(name: str, title: str, slides: list[Slide], gallery: Gallery) -> str:
 
 def _section(slide: Slide, lesson: str, gallery: Gallery) -> str:
     kind = escape(lesson) if slide.title == KINDS[slide.kind] else KINDS[slide.kind]
-    options = "".join(f"<li>{inline_html(option)}</li>" for option in slide.vote)
+    marks = [' class="right"' * (position == slide.right) for position in range(len(slide.vote))]
+    options = "".join(f"<li{mark}>{inline_html(option)}</li>" for mark, option in zip(marks, slide.vote, strict=True))
     vote = [f'<ol class="vote">{options}</ol>'] if options else []
     shown = [_part(part, gallery) for part in slide.show]
     answers = [f'<div class="fragment answer">{_part(part, gallery)}</div>' for part in slide.answer]
@@ -69,8 +72,10 @@ def _part(part: Part, gallery: Gallery) -> str:
     if isinstance(part, str):
         return to_html(unlinked(part))
     if isinstance(part, Exhibit):
-        return elements.explorer(part, gallery, TOP)
+        return elements.explorer(part, gallery, TOP, for_phones=False)
     data = part.get("data", {})
+    if settings := part.get("metadata", {}).get(PLAYGROUND):
+        return elements.playground(settings, gallery, TOP, in_address=False)
     if "image/png" in data:
         return elements.image(gallery.figure(part), TOP)
     if "text/html" in data:

@@ -2,16 +2,35 @@
 
 import json
 import re
+from collections.abc import Mapping
 from html import escape
+from typing import Any
 
 from ssplsa_course.editions.exhibits import Exhibit
-from ssplsa_course.editions.site.gallery import Gallery, Picture
+from ssplsa_course.editions.site.gallery import Gallery, ImageFile, Picture
+from ssplsa_course.kit import scenes
 from ssplsa_course.kit.controls import Control, Slider, TextBox
+
+PHONE = "(max-width: 46em)"  # as in pages.css
 
 
 def image(picture: Picture, top: str) -> str:
-    size = f'width="{picture.width}" height="{picture.height}"'
-    return f'<div class="picture"><img src="{top}{picture.address}" alt="{escape(picture.alt)}" {size}></div>'
+    """A narrow screen gets the narrow version, under its title as text."""
+    shown = f'<img {_file("src", picture.wide, top)} alt="{escape(picture.alt)}">'
+    if picture.narrow:
+        title = f'<p class="title" aria-hidden="true">{escape(picture.title)}</p>'
+        shown = f'{title}<picture><source media="{PHONE}" {_file("srcset", picture.narrow, top)}>{shown}</picture>'
+    return f'<div class="picture">{shown}</div>'
+
+
+def _file(attribute: str, file: ImageFile, top: str) -> str:
+    return f'{attribute}="{top}{file.address}" width="{file.width}" height="{file.height}"'
+
+
+def playground(settings: Mapping[str, Any], gallery: Gallery, top: str, *, in_address: bool) -> str:
+    png = (scenes.STATIC / f"{scenes.still_name(settings)}.png").read_bytes()
+    still = image(gallery.still(png, scenes.DESCRIPTIONS[settings["scene"]]), top)
+    return scenes.element(settings, still, in_address=in_address)
 
 
 def plain_table(pandas_html: str) -> str:
@@ -21,10 +40,11 @@ def plain_table(pandas_html: str) -> str:
     return f'<div class="table">{table}</div>'
 
 
-def explorer(exhibit: Exhibit, gallery: Gallery, top: str) -> str:
+def explorer(exhibit: Exhibit, gallery: Gallery, top: str, *, for_phones: bool = True) -> str:
     """Native controls over the starting picture, and the table from which explorer.js picks the others."""
     offered, controls = gallery.offered(exhibit), exhibit.explorer.controls
     pictures = [gallery.picture(exhibit, settings) for settings in offered]
+    pictures = pictures if for_phones else [picture._replace(narrow=None) for picture in pictures]
     positions = [exhibit.positions(settings) for settings in offered]
     stops = {name: sorted({at[name] for at in positions}) for name in exhibit.shown}
     stops = {name: own for name, own in stops.items() if len(own) > 1}
@@ -32,8 +52,9 @@ def explorer(exhibit: Exhibit, gallery: Gallery, top: str) -> str:
         {
             "at": [own.index(at[name]) for name, own in stops.items()],
             "texts": [controls[name].text(settings[name]) for name in stops],
-            "src": top + picture.address,
-            "alt": picture.alt,
+            "wide": top + picture.wide.address,
+            "narrow": top + (picture.narrow or picture.wide).address,
+            "title": picture.title,
         }
         for settings, at, picture in zip(offered, positions, pictures, strict=True)
     ]
@@ -43,8 +64,9 @@ def explorer(exhibit: Exhibit, gallery: Gallery, top: str) -> str:
         inputs.append(_input(name, controls[name], [texts[stop] for stop in own]))
     script = json.dumps(table, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     return (
-        f'<form class="explorer" data-name="{exhibit.name}" autocomplete="off" data-prevent-swipe>'
-        f'<div class="settings">{"".join(inputs)}</div>{image(pictures[0], top)}<p class="moved" role="status"></p>'
+        f'<form class="explorer" data-name="{exhibit.name}" data-description="{escape(exhibit.explorer.alt)}" '
+        f'autocomplete="off" data-prevent-swipe><div class="settings">{"".join(inputs)}</div>{image(pictures[0], top)}'
+        '<p class="limits" hidden><span role="status"></span> <button type="reset">Reset</button></p>'
         f'<script type="application/json">{script}</script></form>'
     )
 

@@ -1,6 +1,5 @@
-"""The Sphinx extension that adds the pictures, the decks and the downloads, and adapts what Sphinx reads."""
+"""The Sphinx extension that adds the pictures and the decks, and adapts what Sphinx reads."""
 
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +7,15 @@ import nbformat
 from sphinx.application import Sphinx
 from sphinx.config import ENUM
 
+from ssplsa_course.copies import RENAMED
 from ssplsa_course.editions import sources
 from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.editions.site import pages
 from ssplsa_course.editions.site.assets import copy_assets
 from ssplsa_course.editions.site.decks import deck
+from ssplsa_course.editions.site.front import front_page
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.slides import slides_of
-from ssplsa_course.editions.student import for_students
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -28,6 +28,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for name in ("explorer", "pages"):
         app.add_css_file(f"course/{name}.css", priority=900)
         app.add_js_file(f"course/{name}.js", defer="defer")
+    app.add_js_file("playground/playground.js", defer="defer")
     return {"parallel_read_safe": True}
 
 
@@ -41,17 +42,17 @@ def add_files(app: Sphinx) -> None:
     shown = ((name, sources.explorer_in(cell)) for name, notebook in notebooks.items() for cell in notebook.cells)
     exhibits = [exhibit_of(name, explorer) for name, explorer in shown if explorer]
     parts = (part for slides in decks.values() for slide in slides for part in slide.show + slide.answer)
-    gallery.draw([*exhibits, _front_exhibit(), *(part for part in parts if isinstance(part, Exhibit))])
+    exhibits += [part for part in parts if isinstance(part, Exhibit)]
+    gallery.draw(exhibits, notebooks if gallery.extent == "all" else {})
 
     copy_assets(site)
     for folder in ("slides", "notebooks"):
         (site / folder).mkdir(exist_ok=True)
+        for former in RENAMED:
+            (site / folder / f"{former}.html").unlink(missing_ok=True)
     for name, notebook in notebooks.items():
         page = deck(name, sources.title_of(notebook), decks[name], gallery)
         (site / "slides" / f"{name}.html").write_text(page, encoding="utf-8")
-        copy, download = nbformat.writes(for_students(notebook)), site / "notebooks" / f"{name}.ipynb"
-        download.write_text(copy, encoding="utf-8")
-        download.with_suffix(".ipynb.js").write_text(f'saveNotebook("{download.name}", {copy});', encoding="utf-8")
 
 
 def adapt(app: Sphinx, document: str, source: list[str]) -> None:
@@ -60,18 +61,8 @@ def adapt(app: Sphinx, document: str, source: list[str]) -> None:
         page = pages.as_page(name, nbformat.reads(source[0], as_version=4), _gallery(app), app.config.colab_folder)
         source[0] = nbformat.writes(page)
     elif document == "index":
-        links = (
-            f'<li><a href="slides/{name}.html">{sources.title_of(notebook)}</a></li>'
-            for name, notebook in sources.notebooks().items()
-        )
-        front = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
-        front = front.replace("EXPLORER", pages.explorer_with_note(_front_exhibit(), _gallery(app), ""))
-        source[0] = front.replace("DECKS", pages.raw(f'<ul class="decks">{"".join(links)}</ul>'))
+        source[0] = front_page(_gallery(app))
 
 
 def _gallery(app: Sphinx) -> Gallery:
     return Gallery(Path(app.outdir), app.config.explorer_settings)
-
-
-def _front_exhibit() -> Exhibit:
-    return exhibit_of("00_start_here", "few_labels_explorer", ["ratio", "n_aspects"])

@@ -1,4 +1,4 @@
-"""The site's pictures: drawn once by the explorers themselves, and kept until the code behind them changes."""
+"""The site's pictures, each wide and narrow: drawn once by the lessons, and kept until the code behind them changes."""
 
 import base64
 import hashlib
@@ -7,31 +7,48 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 import joblib
+from matplotlib.figure import Figure
 from nbformat import NotebookNode
 from PIL import ExifTags, Image
 from tqdm import tqdm
 
 from ssplsa_core.experiments.fingerprint import fingerprint
 from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
+from ssplsa_course.editions.site.figures import code_of, watch_figures
+from ssplsa_course.editions.sources import support_of
 from ssplsa_course.kit.controls import Settings
+from ssplsa_course.kit.narrow import narrowed
+from ssplsa_course.kit.plotting import to_png
 
 FOLDER = "pictures"
 BATCH = 12  # neighboring settings often share a fit, which a worker remembers
 HASH_LENGTH = 10  # in file names, where Windows limits the length of a path
+NARROW_DPI = 140  # a phone has several pixels for each of CSS's
+COMPLETE = "complete"  # a file that says that all of a notebook's figures are in its folder
+
+
+class ImageFile(NamedTuple):
+    address: str  # from the site's top folder
+    width: int
+    height: int
 
 
 class Picture(NamedTuple):
-    address: str  # from the site's top folder
-    alt: str
-    width: int
-    height: int
+    title: str
+    description: str
+    wide: ImageFile
+    narrow: ImageFile | None  # has no title in it
+
+    @property
+    def alt(self) -> str:
+        return f"{self.title.rstrip('.')}. {self.description}" if self.title else self.description
 
 
 class Gallery:
@@ -43,44 +60,48 @@ class Gallery:
     def offered(self, exhibit: Exhibit) -> list[Settings]:
         return {"start": [exhibit.start], "sample": exhibit.sample(), "all": exhibit.settings()}[self.extent]
 
-    def draw(self, exhibits: Iterable[Exhibit]) -> None:
+    def draw(self, exhibits: Iterable[Exhibit], notebooks: Mapping[str, NotebookNode]) -> None:
         """Draw what is missing, on every core. A picture is saved whole or not at all, so any run can be resumed."""
         wanted = {
             self._file(exhibit, settings): (exhibit, settings)
             for exhibit in exhibits
             for settings in self.offered(exhibit)
         }
-        for outdated in set((self.site / FOLDER).glob("*/")) - {file.parent for file in wanted}:
+        folders = {self._folder(name, notebook): code_of(notebook) for name, notebook in notebooks.items()}
+        for outdated in set((self.site / FOLDER).glob("*/")) - {file.parent for file in wanted} - set(folders):
             shutil.rmtree(outdated)
         missing = [
             (exhibit.notebook, exhibit.name, at, file) for file, (exhibit, at) in wanted.items() if not file.exists()
         ]
-        batches = (missing[first : first + BATCH] for first in range(0, len(missing), BATCH))
-        workers = joblib.Parallel(-1 if missing else 1, return_as="generator_unordered", batch_size=1)
+        jobs = [joblib.delayed(_draw)(missing[first : first + BATCH]) for first in range(0, len(missing), BATCH)]
+        unrun = [folder for folder in folders if not (folder / COMPLETE).exists()]
+        jobs = [*(joblib.delayed(_draw_figures)(folders[folder], folder) for folder in unrun), *jobs]
+        workers = joblib.Parallel(-1 if jobs else 1, return_as="generator_unordered", batch_size=1)
         pause = 0.1 if sys.stderr.isatty() else 20  # a log needs few lines
-        with tqdm(desc="Pictures", total=len(wanted), initial=len(wanted) - len(missing), mininterval=pause) as bar:
-            for drawn in workers(map(joblib.delayed(_draw), batches)):
-                bar.update(drawn)
+        for _ in tqdm(workers(jobs), desc="Batches of pictures", total=len(jobs), mininterval=pause):
+            pass
 
     def picture(self, exhibit: Exhibit, settings: Settings) -> Picture:
-        return self._described(self._file(exhibit, settings), exhibit.explorer.alt)
+        file = self._file(exhibit, settings)
+        return self._described(file, _narrow_twin(file), exhibit.explorer.alt)
 
-    def still(self, png: bytes, alt: str) -> Picture:
-        file = self.site / FOLDER / f"{hashlib.sha256(png).hexdigest()[:HASH_LENGTH]}.webp"
+    def still(self, png: bytes, alt: str, narrow: Path | None = None) -> Picture:
+        file = self.site / FOLDER / f"{_short_hash(png)}.webp"
         if not file.exists():
-            # A palette saves a third of the bytes, and looks the same.
-            image = Image.open(io.BytesIO(png)).convert("RGB")
-            _save(image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE), file)
-        return self._described(file, alt)
+            _save(png, file)
+        return self._described(file, narrow, alt)
 
-    def figure(self, output: NotebookNode) -> Picture:
-        """The picture in a cell's output."""
-        return self.still(base64.b64decode(output["data"]["image/png"]), output["metadata"]["image/png"]["alt"])
+    def figure(self, output: NotebookNode, lesson: tuple[str, NotebookNode] | None = None) -> Picture:
+        """The picture in a cell's output. Given the lesson's name and notebook, with its narrow version, if drawn."""
+        alt = output["metadata"]["image/png"]["alt"]
+        narrow = _figure_file(self._folder(*lesson), alt) if lesson else None
+        return self.still(base64.b64decode(output["data"]["image/png"]), alt, narrow)
 
     def drop_unused_stills(self) -> None:
-        pages = "".join(page.read_text(encoding="utf-8") for page in self.site.glob("*/*.html"))
+        pages = [*self.site.glob("*.html"), *self.site.glob("*/*.html")]
+        texts = "".join(page.read_text(encoding="utf-8") for page in pages)
         for file in (self.site / FOLDER).glob("*.webp"):
-            if file.name not in pages:
+            if file.name not in texts:
                 file.unlink()
 
     def _file(self, exhibit: Exhibit, settings: Settings) -> Path:
@@ -88,25 +109,58 @@ class Gallery:
         positions = "-".join(map(str, exhibit.positions(settings).values()))
         return self.site / FOLDER / f"{lesson}-{exhibit.name}-{_picture_version(lesson)}" / f"{positions}.webp"
 
-    def _described(self, file: Path, alt: str) -> Picture:
+    def _folder(self, name: str, notebook: NotebookNode) -> Path:
+        version = _short_hash(json.dumps([_picture_version(support_of(name)), code_of(notebook)]).encode())
+        return self.site / FOLDER / f"{name}-{version}"
+
+    def _described(self, wide: Path, narrow: Path | None, alt: str) -> Picture:
+        with Image.open(wide) as image:
+            title = " ".join(json.loads(image.getexif()[ExifTags.Base.ImageDescription]).split())
+        return Picture(title, alt, self._measured(wide), self._measured(narrow) if narrow and narrow.exists() else None)
+
+    def _measured(self, file: Path) -> ImageFile:
         with Image.open(file) as image:
-            finding = " ".join(json.loads(image.getexif()[ExifTags.Base.ImageDescription]).split()).rstrip(".")
-            return Picture(file.relative_to(self.site).as_posix(), f"{finding}. {alt}" if finding else alt, *image.size)
+            return ImageFile(file.relative_to(self.site).as_posix(), *image.size)
 
 
-def _draw(batch: list[tuple[str, str, Settings, Path]]) -> int:
+def _draw(batch: list[tuple[str, str, Settings, Path]]) -> None:
     for notebook, name, settings, file in batch:
-        _save(Image.open(io.BytesIO(exhibit_of(notebook, name).explorer.png(**settings))), file)
-    return len(batch)
+        figure = exhibit_of(notebook, name).explorer.figure(**settings)
+        wide = to_png(figure)
+        _save(to_png(narrowed(figure), NARROW_DPI), _narrow_twin(file))
+        _save(wide, file)  # last, since it says that both are there
 
 
-def _save(image: Image.Image, file: Path) -> None:
-    exif = Image.Exif()
+def _draw_figures(code: list[str], folder: Path) -> None:
+    def save_narrow(figure: Figure, alt: str) -> None:
+        _save(to_png(narrowed(figure), NARROW_DPI), _figure_file(folder, alt))
+
+    folder.mkdir(parents=True, exist_ok=True)
+    watch_figures(code, save_narrow)
+    (folder / COMPLETE).touch()
+
+
+def _narrow_twin(file: Path) -> Path:
+    return file.with_stem(f"{file.stem}n")
+
+
+def _figure_file(folder: Path, alt: str) -> Path:
+    return folder / f"{_short_hash(alt.encode())}.webp"
+
+
+def _short_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:HASH_LENGTH]
+
+
+def _save(png: bytes, file: Path) -> None:
+    image, exif = Image.open(io.BytesIO(png)), Image.Exif()
     exif[ExifTags.Base.ImageDescription] = json.dumps(image.info.get("Title", ""))  # which must be ASCII
+    # A palette saves a third of the bytes, and looks the same.
+    few_colors = image.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     file.parent.mkdir(parents=True, exist_ok=True)
     partial = file.with_suffix(f".{os.getpid()}")
     try:
-        image.convert("RGB").save(partial, "webp", lossless=True, quality=25, method=1, exif=exif)
+        few_colors.convert("RGB").save(partial, "webp", lossless=True, quality=25, method=1, exif=exif)
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)

@@ -3,27 +3,30 @@
 import re
 from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from ssplsa_course.editions.exhibits import Exhibit, exhibit_of
 from ssplsa_course.editions.site import elements
 from ssplsa_course.editions.site.examples import EXAMPLES
+from ssplsa_course.editions.site.folding import parts_of
 from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.sources import explorer_in, has_tag, imported
 from ssplsa_course.editions.student import cells_for
-from ssplsa_course.kit.controls import TextBox
 from ssplsa_course.kit.exercise import as_markdown
+from ssplsa_course.kit.scenes import METADATA_KEY as PLAYGROUND
 
 TOP = "../"
+HANDOUT = "few-labels.zip"
 
 
 def as_page(name: str, notebook: NotebookNode, gallery: Gallery, colab: str) -> NotebookNode:
     page = cells_for("site", notebook)
-    cells = [part for cell in page.cells for part in _adapted(name, cell, gallery)]
+    cells = [part for cell in page.cells for part in _adapted(name, notebook, cell, gallery)]
     title, _, opening = cells[0].source.partition("\n")
-    cells[0].source = f"{title}\n\n{raw(_links(name, colab))}\n{opening}"
+    cells[0].source = f"{title}\n\n{raw(_links(name, gallery.site, colab))}\n{opening}"
     page.cells = cells
     return page
 
@@ -32,45 +35,54 @@ def raw(html: str) -> str:
     return f"```{{raw}} html\n{html}\n```"
 
 
-def explorer_with_note(exhibit: Exhibit, gallery: Gallery, top: str) -> str:
-    if gallery.extent == "start":
-        note = "This build has still pictures. <code>ssplsa site</code> builds the site with controls."
-    elif any(isinstance(exhibit.explorer.controls[name], TextBox) for name in exhibit.shown):
-        note = f"To type a text of your own, use {_download(exhibit.notebook, 'the notebook', top)}."
-    else:
-        count, notebook = len(gallery.offered(exhibit)), _download(exhibit.notebook, "The notebook", top)
-        note = f"The real models drew these {count} pictures. {notebook} draws any setting."
-    return raw(f'{elements.explorer(exhibit, gallery, top)}<p class="aside">{note}</p>')
+def handout_link(site: Path, top: str, text: str = "Download the course") -> str:
+    """A notebook alone cannot be run, so the site offers all that a student needs, or says how to get it."""
+    if (site / HANDOUT).exists():
+        return f'<a href="{top}{HANDOUT}" download>{text}</a>'
+    return f'<a href="{top}docs/installing.html">{text}</a>'
 
 
-def _links(name: str, colab: str) -> str:
-    links = [_download(name, "Download the notebook", TOP), f'<a href="{TOP}slides/{name}.html">Slides</a>']
+def _links(name: str, site: Path, colab: str) -> str:
+    links = [f'<a href="{TOP}slides/{name}.html">Slides</a>', handout_link(site, TOP)]
     if colab:
-        links.insert(1, f'<a href="{escape(colab)}/{name}.ipynb">Open in Colab</a>')
+        links.append(f'<a href="{escape(colab)}/{name}.ipynb">Open in Colab</a>')
     return f'<p class="lesson-links">{" ".join(links)}</p>'
 
 
-def _download(name: str, text: str, top: str) -> str:
-    return f'<a href="{top}notebooks/{name}.ipynb" download>{text}</a>'
-
-
-def _adapted(name: str, cell: NotebookNode, gallery: Gallery) -> Iterator[NotebookNode]:
+def _adapted(name: str, notebook: NotebookNode, cell: NotebookNode, gallery: Gallery) -> Iterator[NotebookNode]:
     if cell.cell_type == "markdown":
         yield _prose(cell)
     elif explorer := explorer_in(cell):
-        yield new_markdown_cell(explorer_with_note(exhibit_of(name, explorer), gallery, TOP))
+        yield new_markdown_cell(raw(_explorer(exhibit_of(name, explorer), gallery)))
     elif found := re.match(r"# (\w+)\.hint\(\)", cell.source):
         exercise = imported(name, found[1])
         folds = {"Hint": exercise.advice, "Solution": as_markdown(exercise.answer)}
         yield new_markdown_cell("\n".join(_fold(summary, body) for summary, body in folds.items()))
+    elif example := next((make for call, make in EXAMPLES.items() if call in cell.source), None):
+        yield from _code(cell.source, [])
+        yield new_markdown_cell(raw(f'{example(gallery)}<p class="aside">In the notebook, you answer by clicking.</p>'))
     else:
-        example = next((make for call, make in EXAMPLES.items() if call in cell.source), None)
-        outputs = [] if example or has_tag(cell, "exercise") else cell.outputs
-        cell.outputs = [_output(output, gallery) for output in outputs]
-        yield cell
-        if example:
-            note = f"This widget needs Python behind it, so it works in {_download(name, 'the notebook', TOP)}."
-            yield new_markdown_cell(raw(f'{example(gallery)}<p class="aside">{note}</p>'))
+        outputs = [] if has_tag(cell, "exercise") else cell.outputs
+        yield from _code(cell.source, [_output(output, gallery, (name, notebook)) for output in outputs])
+
+
+def _explorer(exhibit: Exhibit, gallery: Gallery) -> str:
+    if gallery.extent == "start":
+        note = "This build has still pictures. <code>ssplsa site</code> builds the site with controls."
+    else:
+        note = f"The real models drew these {len(gallery.offered(exhibit))} pictures. The notebook draws any setting."
+    return f'{elements.explorer(exhibit, gallery, TOP)}<p class="aside">{note}</p>'
+
+
+def _code(source: str, outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
+    cells = []
+    for part in parts_of(source):
+        cells.append(new_code_cell(part.source))
+        if part.fold:
+            prompts = {"code_prompt_show": f"Show the {part.fold}", "code_prompt_hide": f"Hide the {part.fold}"}
+            cells[-1].metadata.update(tags=["hide-input"], mystnb=prompts)
+    cells[-1].outputs = outputs
+    yield from cells
 
 
 def _prose(cell: NotebookNode) -> NotebookNode:
@@ -97,10 +109,14 @@ def _fold(summary: str, markdown: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>"
 
 
-def _output(output: NotebookNode, gallery: Gallery) -> NotebookNode:
+def _output(output: NotebookNode, gallery: Gallery, lesson: tuple[str, NotebookNode]) -> NotebookNode:
     data = output.get("data", {})
-    if "image/png" in data:
-        return new_output("display_data", {"text/html": elements.image(gallery.figure(output), TOP)})
-    if "<table" in data.get("text/html", ""):
-        return new_output("display_data", {"text/html": elements.plain_table(data["text/html"])})
-    return output
+    if settings := output.get("metadata", {}).get(PLAYGROUND):
+        html = elements.playground(settings, gallery, TOP, in_address=True)
+    elif "image/png" in data:
+        html = elements.image(gallery.figure(output, lesson), TOP)
+    elif "<table" in data.get("text/html", ""):
+        html = elements.plain_table(data["text/html"])
+    else:
+        return output
+    return new_output("display_data", {"text/html": html})

@@ -13,7 +13,7 @@ from ssplsa_core.corpora.vectors import load_class_vectors, load_descriptions, l
 from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import TEST_RATIO, cached_corpus
 from ssplsa_core.experiments.results import best_of, load_results, load_vector_comparison
-from ssplsa_core.experiments.runs import NO_SHARES
+from ssplsa_core.experiments.runs import ESTIMATED_PROPORTIONS
 from ssplsa_core.experiments.vector_baselines import VECTOR_BASELINES
 from ssplsa_core.representations import centered, level_counts
 from ssplsa_core.splits import hold_out
@@ -44,7 +44,7 @@ def saved_without_labels() -> pd.DataFrame:
     """A row for each corpus and seed. The baselines and the controls are computed here, on the same splits."""
     saved = load_results("no labels").pivot(index=["corpus", "seed"], columns="method", values="micro_f1")
     rows = [row for name in saved.index.unique("corpus") for row in _controls(name, saved.loc[name].index)]
-    return pd.DataFrame(rows, index=saved.index).assign(**{"two views": saved[NO_SHARES]})
+    return pd.DataFrame(rows, index=saved.index).assign(**{"two views": saved[ESTIMATED_PROPORTIONS]})
 
 
 def _controls(name: str, seeds: pd.Index) -> Iterator[dict[str, float]]:

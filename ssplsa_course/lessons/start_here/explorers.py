@@ -54,9 +54,9 @@ def draw_few_labels(corpus: AnyCorpus, halved: bool, model: str, n_aspects: int,
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]  # a small class may have no test document
     places, width = np.arange(len(order)), 0.8 / len(is_right)
     for position, (name, right) in enumerate(is_right.items()):
-        shares = np.bincount(task.y_test, right)[order] / sizes[order]
+        recalls = np.bincount(task.y_test, right)[order] / sizes[order]
         centers = places - 0.4 + width * (position + 0.5)
-        axes.bar(centers, shares, width, color=SERIES_COLORS[name], label=name, zorder=2)
+        axes.bar(centers, recalls, width, color=SERIES_COLORS[name], label=name, zorder=2)
     if len(order) > 8:
         names = [as_typed(shortened(name, 24)) for name in class_names[order]]
         axes.set_xticks(places, names, rotation=40, ha="right", size=9)
@@ -77,14 +77,14 @@ def halving_choice() -> Choice:
     def for_corpus(corpus: Corpus) -> Choice:
         return choice if len(corpus) > QUICK_SIZE else replace(choice, values=(False,), text=lambda _: "all of it")
 
-    names = {True: "half of it", False: "all of it (slower)"}
+    names = {True: "half of it", False: "all of it"}
     choice = Choice("training set", (True, False), text=names.__getitem__, for_corpus=for_corpus)
     return choice
 
 
 few_labels_explorer = Explorer(
     draw_few_labels,
-    alt="Bars for each topic: the share of test documents sorted correctly, with and without unlabeled documents.",
+    alt="Bars for each topic: the fraction of test documents sorted correctly, with and without unlabeled documents.",
     corpus=corpus_choice(),
     halved=halving_choice(),
     n_aspects=aspects_slider((1, 2, 3, 4)),
@@ -93,8 +93,8 @@ few_labels_explorer = Explorer(
     seed=seed_slider(),
 ).on_site(
     dict(n_aspects=..., ratio=...),
-    dict(ratio=..., seed=range(5)),
+    dict(ratio=..., seed=range(4)),
     dict(ratio=..., model=...),
     dict(ratio=..., halved=...),
-    dict(corpus=..., n_aspects=..., ratio=(0.003, 0.01, 0.05, 0.4)),
+    dict(corpus=..., n_aspects=..., ratio=...),
 )

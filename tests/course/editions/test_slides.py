@@ -63,3 +63,17 @@ def test_a_deck_has_its_parts_and_says_what_to_say(name):
     }
     assert live == set(filter(None, map(explorer_in, SOURCES[name].cells)))
     assert '"say"' not in json.dumps(for_students(SOURCES[name]))
+
+
+def test_an_answer_that_begins_with_an_option_gets_its_letter():
+    made = slide(vote=["More", "Less"], answer=["+**Less.** It falls."])
+    assert (made.right, made.answer) == (1, ["**B · Less.** It falls."])
+    assert slide(vote=["More", "Less"], answer=["+**Neither.**"]).right is None
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_every_vote_names_its_right_option_and_no_slide_is_raw_output(name):
+    for made in slides_of(name, SOURCES[name]):
+        assert not made.vote or made.right is not None, made.title
+        outputs = [part for part in made.show + made.answer if isinstance(part, dict)]
+        assert all({"image/png", "text/html"} & output.get("data", {}).keys() for output in outputs), made.title

@@ -1,62 +1,85 @@
-// An explorer's controls choose among pictures that were drawn when the site was built.
-for (const form of document.querySelectorAll("form.explorer")) {
-  const pictures = JSON.parse(form.querySelector("script").textContent);
-  const inputs = [...form.querySelectorAll("input, select")];
-  const names = [...form.querySelectorAll(".name")].map((name) => name.textContent);
-  const image = form.querySelector("img");
-  const moved = form.querySelector(".moved");
-  let settled = pictures[0]; // as it was when the last drag ended
-  let shown = settled;
-  let touched = []; // the controls that the reader has moved, the latest last
+// @ts-check
+// An explorer's controls choose among pictures that were drawn when the site was built. Not every combination was
+// drawn, and moving one control never moves another: a slider skips the missing stops, and a menu grays them out.
 
-  // Not every combination was drawn. The nearest one moves few controls, and spares those that were moved last.
-  const distance = (picture, from) =>
-    picture.at.reduce((sum, stop, i) => {
-      const steps = Math.abs(stop - from.at[i]);
-      return sum + (steps && 1000 * 2 ** (touched.indexOf(i) + 1) + steps);
-    }, 0);
-  const nearestFirst = (some, from) => [...some].sort((a, b) => distance(a, from) - distance(b, from));
+/** @typedef {{at: number[], texts: string[], wide: string, narrow: string, title: string, copy?: object}} Drawn */
 
-  const show = (picture) => {
+/** @param {HTMLFormElement} form */
+function connectExplorer(form) {
+  const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (form.querySelector(selector));
+  /** @type {Drawn[]} */
+  const pictures = JSON.parse(find("script").textContent ?? "");
+  const inputs = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, select")]);
+  const source = form.querySelector("source");
+  let shown = pictures[0];
+
+  const within = (/** @type {number} */ control) =>
+    pictures.filter(({ at }) => at.every((stop, i) => i === control || stop === shown.at[i]));
+  const nStops = (/** @type {number} */ control) => new Set(pictures.map(({ at }) => at[control])).size;
+
+  /** @param {Drawn} picture */
+  function show(picture) {
     shown = picture;
-    Object.assign(image, { src: picture.src, alt: picture.alt });
+    const alt = `${picture.title.replace(/\.$/, "")}. ${form.dataset.description}`;
+    Object.assign(find("img"), { src: picture.wide, alt });
+    if (source) {
+      source.srcset = picture.narrow;
+      find(".title").textContent = picture.title;
+    }
     inputs.forEach((input, i) => {
-      input.value = picture.at[i];
-      if (input.type !== "range") return;
-      input.setAttribute("aria-valuetext", picture.texts[i]);
+      input.value = String(picture.at[i]);
+      const drawn = within(i).map(({ at }) => at[i]);
+      input.querySelectorAll("option").forEach((option, stop) => (option.disabled = !drawn.includes(stop)));
+      input.parentElement?.classList.toggle("fixed", drawn.length === 1);
+      if (!input.nextElementSibling) return;
+      input.ariaValueText = picture.texts[i];
       input.nextElementSibling.textContent = picture.texts[i];
     });
-  };
+    const limited = [...form.querySelectorAll(".name")].filter((_, i) => within(i).length < nStops(i));
+    find(".limits").hidden = !limited.length || picture === pictures[0];
+    find(".limits span").textContent =
+      `From here, not all were drawn: ${limited.map((n) => n.textContent).join(", ")}.`;
+    form.dataset.shown = String(pictures.indexOf(picture));
+  }
+
   // One at a time, so that the picture that the reader asks for never waits behind the others.
-  let wanted;
-  const fetchAhead = async (some) => {
+  let wanted = pictures;
+  /** @param {Drawn[]} some */
+  async function fetchAhead(some) {
     wanted = some;
-    for (const picture of some.filter((other) => !other.copy)) {
+    for (const picture of some.filter((other) => !other.copy && other !== shown)) {
       if (wanted !== some) return;
-      await new Promise((done) => {
-        picture.copy = Object.assign(new Image(), { onload: done, onerror: done, src: picture.src });
-      });
+      const src = source && matchMedia(source.media).matches ? picture.narrow : picture.wide;
+      await new Promise((done) => (picture.copy = Object.assign(new Image(), { onload: done, onerror: done, src })));
     }
-  };
+  }
+  const stepsAway = (/** @type {Drawn} */ { at }) => at.reduce((sum, stop, i) => sum + Math.abs(stop - shown.at[i]), 0);
 
   inputs.forEach((input, i) => {
+    let isDragged = false;
+    input.addEventListener("pointerdown", () => (isDragged = true));
+    input.addEventListener("keydown", () => (isDragged = false));
     input.addEventListener("input", () => {
-      touched = [...touched.filter((other) => other !== i), i];
-      const fitting = pictures.filter((picture) => picture.at[i] === Number(input.value));
-      show(nearestFirst(fitting, settled)[0]);
-      const others = names.flatMap((name, j) =>
-        j !== i && shown.at[j] !== settled.at[j] ? `${name} is now ${shown.texts[j]}` : [],
-      );
-      moved.textContent = others.length ? `That combination was not drawn, so ${others.join(", and ")}.` : "";
-      fetchAhead(nearestFirst(pictures, shown));
+      const [from, to] = [shown.at[i], Number(input.value)];
+      // A key goes on to the next stop that was drawn, and a finger gets the nearest.
+      const onTheWay = within(i).filter(({ at }) => isDragged || (at[i] - from) * (to - from) > 0);
+      show(onTheWay.sort((a, b) => Math.abs(a.at[i] - to) - Math.abs(b.at[i] - to))[0] ?? shown);
+      fetchAhead(inputs.flatMap((_, j) => within(j)).sort((a, b) => stepsAway(a) - stepsAway(b)));
+      form.dispatchEvent(new Event("change", { bubbles: true }));
     });
-    input.addEventListener("change", () => (settled = shown));
   });
+  form.addEventListener("reset", (event) => {
+    event.preventDefault();
+    show(pictures[0]);
+    form.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  form.addEventListener("show", (event) => show(pictures[/** @type {CustomEvent} */ (event).detail]));
 
   // Until a control moves, only the pictures one step away are fetched, and only once the explorer is in sight.
-  const stepsFromStart = (picture) => picture.at.reduce((sum, stop, i) => sum + Math.abs(stop - pictures[0].at[i]), 0);
   new IntersectionObserver(([entry]) => {
-    if (entry.isIntersecting) fetchAhead(pictures.filter((picture) => stepsFromStart(picture) === 1));
+    if (entry.isIntersecting) fetchAhead(pictures.filter((picture) => stepsAway(picture) === 1));
   }).observe(form);
-  show(settled);
+  show(shown);
 }
+
+for (const form of document.forms) if (form.matches(".explorer")) connectExplorer(form);

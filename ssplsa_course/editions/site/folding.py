@@ -1,0 +1,34 @@
+"""A code cell in parts, so that a page can fold away its imports and its plotting calls."""
+
+import ast
+from itertools import groupby
+from typing import NamedTuple
+
+IMPORTS, PLOTTING = "imports", "plotting code"
+DRAWING_CALLS = ("show", "playground")
+
+
+class Part(NamedTuple):
+    source: str
+    fold: str | None  # what it is, if it is folded
+
+
+def parts_of(source: str) -> list[Part]:
+    """Comments go with the statement below them."""
+    lines, parts, first = source.splitlines(), [], 0
+    statements = ast.parse(source).body
+    for fold, group in groupby(statements, _kind):
+        *_, final = group
+        last = len(lines) if final is statements[-1] else final.end_lineno or first
+        parts.append(Part("\n".join(lines[first:last]).strip("\n"), fold))
+        first = last
+    return parts or [Part(source, None)]
+
+
+def _kind(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Import() | ast.ImportFrom():
+            return IMPORTS
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in DRAWING_CALLS:
+            return PLOTTING
+    return None

@@ -1,0 +1,30 @@
+"""The front page: the playground, a Start button, and the map of the course, which is read from lesson 0."""
+
+import re
+from html import escape
+from importlib.resources import files
+
+from ssplsa_course.editions import sources
+from ssplsa_course.editions.site import elements
+from ssplsa_course.editions.site.gallery import Gallery
+from ssplsa_course.editions.site.pages import handout_link, raw
+from ssplsa_course.kit.scenes import checked
+
+MAP_ROW = re.compile(r"^\| *(?:\*\*(.+?)\*\*)? *\| \[(.+?)\]\((\w+)\.ipynb\) \| (.+?) \|", flags=re.MULTILINE)
+
+
+def front_page(gallery: Gallery) -> str:
+    page = files("ssplsa_course.editions.site").joinpath("front.md").read_text(encoding="utf-8")
+    playground = elements.playground(checked("plane", None, {}), gallery, "", in_address=True)
+    return page.format(playground=raw(playground), map=raw(_map()), handout=handout_link(gallery.site, ""))
+
+
+def _map() -> str:
+    opening = "\n".join(cell.source for cell in sources.notebooks()["00_start_here"].cells)
+    parts: dict[str, list[str]] = {}
+    for part, title, name, question in MAP_ROW.findall(opening):
+        lessons = parts.setdefault(part or next(reversed(parts)), [])
+        slides = f'<a class="deck" href="slides/{name}.html" aria-label="Slides for {escape(title)}">slides</a>'
+        lessons.append(f'<li><a href="notebooks/{name}.html">{escape(title)}</a> {slides}<br>{escape(question)}</li>')
+    cards = (f"<div><h3>{escape(part)}</h3><ul>{''.join(lessons)}</ul></div>" for part, lessons in parts.items())
+    return f'<div class="map">{"".join(cards)}</div>'
