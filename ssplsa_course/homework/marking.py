@@ -66,8 +66,8 @@ def mark(name: str, download: Path | None = None, roster: Path | None = None, sa
         notes, pages = {}, {}
         for own in marks.handed_in:
             about_the_run, pages[own.student] = _give_feedback(own, name, failures.get(own.student), gradebook, config)
-            is_a_stranger = marks.roster and not own.people
-            notes[own.student] = [*own.receipt.notes, *about_the_run, *["is not on the roster"] * bool(is_a_stranger)]
+            about_the_roster = ["is not on the roster"] if marks.roster and not own.people else []
+            notes[own.student] = [*own.receipt.notes, *about_the_run, *about_the_roster]
         others = [each.name for each in gradebook.assignments if each.name != name and students_of(each.name)]
         term = sorted([marks, *(marks_of(other, gradebook) for other in others)], key=lambda each: each.name)
 

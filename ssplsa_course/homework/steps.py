@@ -31,8 +31,8 @@ INSTRUCTIONS = """\
 **How to answer.** Run the cells in order. Replace each `raise NotImplementedError()` by your code, and each \
 YOUR ANSWER HERE by your text. You may add cells. Changes to the cells that you were given are undone in marking.
 
-**How it is marked.** Your notebook is run afresh from top to bottom, with no files of yours and no network. A cell is \
-stopped after {seconds} seconds. A cell that holds only a comment stands for a hidden test of what it says. \
+**How it is marked.** Your notebook is run again from top to bottom, without your files or a network. A cell is \
+stopped after {seconds} seconds. A cell with only a comment has a hidden test, which the comment describes. \
 A person marks the written answers.
 
 **Before you hand in,** restart the kernel (in Colab, the session) and run every cell. \
@@ -82,7 +82,7 @@ class Handout(NbGraderPreprocessor):
 
 
 class Restore(NbGraderPreprocessor):
-    """Mend a copy whose cells were deleted, moved, doubled or stripped of their metadata."""
+    """Repair a copy whose cells were deleted, moved, doubled or stripped of their metadata."""
 
     def preprocess(self, notebook: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         released = nbformat.read("release/{assignment}/{notebook}.ipynb".format(**resources["nbgrader"]), as_version=4)

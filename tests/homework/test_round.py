@@ -26,6 +26,8 @@ from homework.sets import SETS, SOLUTION, answers, is_hidden, is_test, problem_o
 from nbformat.v4 import new_code_cell
 from sweeps import sweep
 
+from ssplsa_course.homework.problems import starred_ids
+
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("course")]
 SEED = "4711"
 REPOSITORY = "https://example.org/ssplsa_core-1-py3-none-any.whl"  # never contacted, since the course is installed
@@ -114,11 +116,53 @@ def test_the_whole_round(name, tmp_path, capsys):
     give_full_marks_by_hand(name, "right")
     homework("mark", name)
     assert numbers(sheet(name)["right"]) == [automatic, 50 - automatic, 50, 50, 0]
+    assert (sheet(name)["right"]["core"], sheet(name)["blank"]["core"]) == (30, 0)
     assert re.search(r"Total\s+50 of 50\s", feedback(name, "right"))
     assert secrets_in(feedback(name, "blank"), name) == []
     assert "AssertionError: " in feedback(name, "wrong") and "HIDDEN TESTS" not in feedback(name, "wrong")
     hidden = [cell.source.partition("\n")[0] for cell in source(name).cells if is_hidden(cell)]
     assert all(comment in feedback(name, "wrong") for comment in hidden)
+
+
+def add_small_set_with_a_star():
+    """Its core is the first problem, of 2 points."""
+    edited = small_set()
+    cell_of(edited, "double_question").source += " ★"
+    Path("source/small").mkdir()
+    nbformat.write(edited, "source/small/small.ipynb")
+    return edited
+
+
+def test_the_core_has_its_own_column_and_a_skipped_starred_answer_needs_no_marking(tmp_path):
+    add_small_set_with_a_star()
+    homework("release", "small", "--seed", 1)
+    skipped = {cell_id: cell_of(released("small"), cell_id).source for cell_id in ("double", "why")}
+    files = {"all.ipynb": small_copy(), "core.ipynb": small_copy(**skipped), "stars.ipynb": small_copy(root="")}
+    homework("mark", "small", hand_in(tmp_path / "in", files | {"none/small.pdf": "%PDF"}))
+    mark_by_hand("small", "stars", {"why": 4})
+    homework("mark", "small")
+    assert {
+        student: [row["core"], row["total"], row["answers to mark"]] for student, row in sheet("small").items()
+    } == {
+        "all": [2, 5, 1],
+        "core": [2, 2, 0],
+        "stars": [0, 7, 0],
+        "none": ["", "", ""],
+    }
+    summary = "1 · Roots 0 of 2 2 · Doubling ★ 7 of 8 Core (the problems with no star) 0 of 2 Total 7 of 10"
+    assert summary in " ".join(feedback("small", "stars").split())
+
+
+def test_a_set_whose_starred_problems_were_deleted_is_marked_out_of_its_core(tmp_path):
+    edited = add_small_set_with_a_star()
+    starred = starred_ids(edited)
+    edited.cells = [cell for cell in edited.cells if cell.id not in starred]
+    nbformat.write(edited, "source/small/small.ipynb")
+    homework("release", "small", "--seed", 1)
+    copy = released("small")
+    cell_of(copy, "root").source = "def root(x):\n    return x**0.5"
+    homework("mark", "small", hand_in(tmp_path / "in", {"ann.ipynb": copy}))
+    assert numbers(sheet("small")["ann"]) == [2, 0, 2, 2, 0]
 
 
 @pytest.mark.usefixtures("small")
@@ -214,6 +258,7 @@ def test_a_course_folder_of_format_1_opens_with_its_marks_and_comments(tmp_path,
             "Bo_Kim_12": [3, 0, 3, 10, 1],
         }
         assert "Nearly there." in feedback("small", "Ann_Lee_11")
+        assert "core" not in sheet("small")["Ann_Lee_11"] and "Core" not in feedback("small", "Ann_Lee_11")
 
 
 def test_the_first_release_makes_the_course_folder(tmp_path, monkeypatch):
@@ -232,7 +277,7 @@ def test_marking_again_keeps_the_markers_marks(tmp_path):
     homework("mark", "hw1", tmp_path / "in")
     assert graded.stat().st_mtime_ns == first_run and numbers(sheet("hw1")["ann"])[2:] == [50, 50, 0]
 
-    # The instructor mends a test, and the student rewrites one answer: only that one is to be read again.
+    # The instructor corrects a test, and the student rewrites one answer: only that one is to be read again.
     edited = source("hw1")
     test = cell_of(edited, "gap_edges")
     test.source = test.source.replace("### END HIDDEN", "assert False\n### END HIDDEN")
