@@ -11,8 +11,8 @@ from ssplsa_core.calibration import at_temperature
 from ssplsa_core.experiments.protocol import AnyCorpus, cached_corpus, make_task
 from ssplsa_course.kit.controls import Choice, Slider, corpus_choice, ratio_slider, seed_slider
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLUE, RED, fix_margins, new_figure, series_color
-from ssplsa_course.lessons.how_sure.figures import plot_reliability
+from ssplsa_course.kit.plotting import BLUE, RED, fix_margins, new_figure
+from ssplsa_course.lessons.how_sure.figures import MODEL_COLORS, plot_reliability
 
 BINS = np.linspace(0, 1, 21)
 
@@ -21,7 +21,7 @@ BINS = np.linspace(0, 1, 21)
 def predictions(corpus: Corpus, model: str, ratio: float, seed: int) -> tuple[NDArray, NDArray]:
     """Each test document's column, and the probabilities."""
     task = make_task(corpus, ratio, seed)
-    chosen = BalancedPLSA(random_state=seed) if model == "balanced" else NaiveBayesEM()
+    chosen = BalancedPLSA(random_state=seed) if model == "BalancedPLSA" else NaiveBayesEM()
     chosen.fit(task.X_train, task.y_train)
     return np.searchsorted(chosen.classes_, task.y_test), chosen.predict_proba(task.X_test)
 
@@ -32,14 +32,14 @@ def draw_temperature(temperature: float, corpus: AnyCorpus, model: str, ratio: f
     is_right = probabilities.argmax(axis=1) == truth
     error, loss = metrics.calibration_error(truth, probabilities), metrics.log_loss(truth, probabilities)
     title = f"Accuracy {is_right.mean():.1%}, calibration error {error:.2f}, log loss {loss:.2f}"
-    figure, (left, right) = new_figure(title, columns=2)
+    figure, (diagram, histogram) = new_figure(title, columns=2)
     fix_margins(figure, left=0.07, right=0.98, wspace=0.25)
-    plot_reliability(left, metrics.reliability(truth, probabilities), series_color(model, 0))
+    plot_reliability(diagram, metrics.reliability(truth, probabilities), MODEL_COLORS[model])
     for chosen, color, name in ((is_right, BLUE, "right"), (~is_right, RED, "wrong")):
         counts, _ = np.histogram(probabilities[chosen].max(axis=1), BINS)
-        right.stairs(counts, BINS, color=color, fill=name == "right", linewidth=2.5, label=name)
-    right.set(xlabel="confidence", ylabel="test documents", xlim=(0, 1), xticks=(0, 0.5, 1))
-    right.legend(loc="upper left")
+        histogram.stairs(counts, BINS, color=color, fill=name == "right", linewidth=2.5, label=name)
+    histogram.set(xlabel="confidence", ylabel="test documents", xlim=(0, 1), xticks=(0, 0.5, 1))
+    histogram.legend(loc="upper left")
     return figure
 
 
@@ -48,7 +48,7 @@ temperature_explorer = Explorer(
     alt="A reliability diagram, and a histogram of the confidence of right and wrong predictions, at one temperature.",
     temperature=Slider("temperature T", (0.5, 1, 2, 4, 8, 16, 32, 64), start=1),
     corpus=corpus_choice(("sentiment", "reuters")),
-    model=Choice("model", ("balanced", "naive Bayes with EM")),
+    model=Choice("model", tuple(MODEL_COLORS)),
     ratio=ratio_slider((0.01, 0.05, 0.2), start=0),
     seed=seed_slider(),
 ).on_site(
