@@ -2,40 +2,54 @@
 
 from homework.sets import Answer
 
-COSINES = {"cosines_visible", "cosines_others", "cosines_own", "cosines_empty"}
-LOSS = {"loss_visible", "loss_temperature", "loss_beta", "loss_extreme"}
-CORRECTED = {"corrected_visible", "corrected_credits", "corrected_threshold", "corrected_limits"}
+PATTERNS = {"patterns_visible", "patterns_counts", "patterns_order", "patterns_empty"}
+INTERVAL = {"interval_visible", "interval_estimate", "interval_width", "interval_limits"}
+CORRECTED = {"corrected_visible", "corrected_unbiased", "corrected_limits"}
+TRIPLET = {"triplet_visible", "triplet_independent", "triplet_abstaining", "triplet_limits"}
+P_VALUES = {"pvalues_visible", "pvalues_counts", "pvalues_ties"}
 
 
-def cosines_by_loop(others="(labels == k) & (np.arange(len(labels)) != x)", length="np.linalg.norm(v)", empty="0"):
+def patterns_by_dictionary(key="tuple(row)", counted="label >= 0", start="1"):
     return f"""
-        def cosine(x, v, k):
-            members = vectors[{others}]
-            if len(members) == 0:
-                return {empty}
-            mean = members.mean(axis=0)
-            return np.float32(v @ mean / np.linalg.norm(mean) / {length})
-
-        return [[cosine(x, v, k) for k in range(n_classes)] for x, v in enumerate(vectors)]
+        counts = {{}}
+        for row, label in zip(votes.tolist(), gold):
+            own = counts.setdefault({key}, np.full(n_classes, {start}, np.float32))
+            if {counted}:
+                own[label] += 1
+        return [counts[{key}] / counts[{key}].sum() for row in votes.tolist()]
     """
 
 
-def loss_by_logarithms(scaled="scores / temperature", table="beta"):
+def interval_by_lists(f="row[answer]", is_gold="label >= 0", others="label < 0", ddof=0, estimate="estimate"):
     return f"""
-        from scipy.special import log_softmax
-
-        with np.errstate(divide="ignore"):
-            terms = log_softmax({scaled}, axis=1) + np.log({table})[given]
-        return -float(np.logaddexp.reduce(terms, axis=1).mean())
+        errors, rest = [], []
+        for answer, row, label in zip(answers, teacher, gold):
+            if {is_gold}:
+                errors.append(int(answer == label) - weight * {f})
+            if {others}:
+                rest.append(weight * {f})
+        estimate = np.mean(rest) + np.mean(errors)
+        variance = sum(np.var(part, ddof={ddof}) / len(part) for part in (rest, errors))
+        return [{estimate}, 1.96 * variance**0.5]
     """
 
 
-def credits_by_counts(kept="max(row) >= threshold", table="beta", result="mean"):
+def experiment(target="truth", width="h", trials="samples"):
+    return f"""
+        results = []
+        for w in (0, 0.5, 1):
+            pairs = [accuracy_interval(answers, teacher, gold_labels(truth, s), w) for s in {trials}]
+            a = np.mean(answers == {target})
+            results.append(np.mean([(e, {width}, e - h <= a <= e + h) for e, h in pairs], axis=0).tolist())
+    """
+
+
+def corrected_by_counts(kept="label >= 0", table="beta", result="mean"):
     return f"""
         counts = np.zeros(beta.shape)
-        for row, label in zip(probabilities.tolist(), given):
+        for answer, label in zip(answers, labels):
             if {kept}:
-                counts[label, row.index(max(row))] += 1
+                counts[label, answer] += 1
         if not counts.any():
             return float("nan")
         mean = np.linalg.solve({table}, counts).trace() / counts.sum()
@@ -43,85 +57,58 @@ def credits_by_counts(kept="max(row) >= threshold", table="beta", result="mean")
     """
 
 
-def experiment(variable, entry, table="beta", trained_on="noisy"):
+def triplet_by_signs(signs="np.where(votes < 0, 0, 2 * votes - 1)", refused="m.min() <= 0", result="(1 + c) / 2"):
     return f"""
-        {variable} = []
-        for noisy in (labelers["shuffled"], labelers["machine"]):
-            s = left_out_cosines(vectors, {trained_on}, 5).astype(np.float32)
-            judges = zip([truth, noisy, noisy], [np.identity(5), np.identity(5), {table}])
-            {variable}.append([{entry} for y, b in judges])
+        signs = {signs}
+        m = (signs.T @ signs) / (abs(signs).T @ abs(signs))
+        if {refused}:
+            return [np.nan] * 3
+        c = np.sqrt([m[i, j] * m[i, k] / m[j, k] for i, j, k in ((0, 1, 2), (1, 0, 2), (2, 0, 1))])
+        return np.minimum({result}, 1).tolist()
     """
 
 
-CONFIDENCE = "softmax(s / min(temperatures, key=lambda t: noisy_log_loss(s, y, b, t)), axis=1).max(axis=1).mean()"
-ACCURACIES = "[corrected_accuracy(softmax(10 * s, axis=1), y, b, t) for t in (0, 0.8)]"
+def p_values_by_comparing(counted="scores <= p", one=1):
+    return f"return [[({one} + sum({counted})) / (len(scores) + {one}) for p in row] for row in probabilities]"
+
 
 ANSWERS = [
-    Answer("a loop, in float32 and lists", "cosines", cosines_by_loop(), set()),
-    Answer("keeps the document in", "cosines", cosines_by_loop(others="labels == k"), COSINES - {"cosines_others"}),
-    Answer("assumes length 1", "cosines", cosines_by_loop(length="1"), {"cosines_visible", "cosines_others"}),
+    Answer("a dictionary, in float32", "patterns", patterns_by_dictionary(), set()),
+    Answer("ignores the order", "patterns", patterns_by_dictionary(key="tuple(sorted(row))"), {"patterns_order"}),
     Answer(
-        "scales the vectors before the mean",
-        "cosines",
-        cosines_by_loop().replace(
-            "members.mean(axis=0)", "(members / np.linalg.norm(members, axis=1)[:, None]).mean(axis=0)"
-        ),
-        {"cosines_visible", "cosines_others"},
+        "takes an abstention for the last class",
+        "patterns",
+        patterns_by_dictionary(key="tuple(vote % n_classes for vote in row)"),
+        {"patterns_order"},
     ),
-    Answer("NaN for an empty class", "cosines", cosines_by_loop(empty="np.nan"), {"cosines_visible", "cosines_empty"}),
-    Answer("adds the logarithm of β", "loss", loss_by_logarithms(), set()),
-    Answer("β transposed", "loss", loss_by_logarithms(table="beta.T"), {"loss_visible", "loss_beta"}),
+    Answer("counts -1 as a class", "patterns", patterns_by_dictionary(counted="True"), PATTERNS - {"patterns_order"}),
+    Answer("skips class 0", "patterns", patterns_by_dictionary(counted="label > 0"), PATTERNS - {"patterns_visible"}),
+    Answer("does not smooth", "patterns", patterns_by_dictionary(start="0"), PATTERNS),
+    Answer("a loop and lists", "interval", interval_by_lists(), set()),
     Answer(
-        "multiplies by the temperature",
-        "loss",
-        loss_by_logarithms(scaled="scores * temperature"),
-        {"loss_visible", "loss_temperature"},
+        "the teacher's own confidence", "interval", interval_by_lists(f="row.max()"), INTERVAL - {"interval_visible"}
     ),
+    Answer("counts the gold documents twice", "interval", interval_by_lists(others="True"), INTERVAL),
+    Answer("divides by n - 1", "interval", interval_by_lists(ddof=1), INTERVAL - {"interval_estimate"}),
     Answer(
-        "leaves the logarithms",
-        "loss",
-        "return -np.log(np.sum(softmax(scores / temperature, axis=1) * beta[given], axis=1)).mean()",
-        {"loss_visible", "loss_extreme"},
+        "clips the estimate", "interval", interval_by_lists(estimate="np.clip(estimate, 0, 1)"), {"interval_limits"}
     ),
-    Answer(
-        "the library's log loss",
-        "loss",
-        """
-        from ssplsa_core import metrics
-
-        return metrics.log_loss(given, softmax(scores / temperature, axis=1))
-        """,
-        LOSS,
-    ),
-    Answer("solves for the confusion matrix", "corrected", credits_by_counts(), set()),
-    Answer("β transposed", "corrected", credits_by_counts(table="beta.T"), {"corrected_visible", "corrected_credits"}),
-    Answer("strictly above", "corrected", credits_by_counts(kept="max(row) > threshold"), {"corrected_threshold"}),
-    Answer("clips the mean", "corrected", credits_by_counts(result="np.clip(mean, 0, 1)"), {"corrected_limits"}),
-    Answer(
-        "the library's accuracy",
-        "corrected",
-        """
-        from ssplsa_core import metrics
-
-        kept = probabilities.max(axis=1) >= threshold
-        return metrics.accuracy(given[kept], probabilities[kept].argmax(axis=1)) if kept.any() else np.nan
-        """,
-        CORRECTED,
-    ),
-    Answer("lists, from float32 scores", "claimed", experiment("claimed", CONFIDENCE), set()),
-    Answer("forgets β", "claimed", experiment("claimed", CONFIDENCE, table="np.identity(5)"), {"claimed_beta"}),
-    Answer(
-        "trains on the true classes",
-        "claimed",
-        experiment("claimed", CONFIDENCE, trained_on="truth"),
-        {"claimed_plain", "claimed_beta"},
-    ),
-    Answer("lists, from float32 scores", "measured", experiment("measured", ACCURACIES), set()),
-    Answer("β transposed", "measured", experiment("measured", ACCURACIES, table="beta.T"), {"measured_beta"}),
-    Answer(
-        "takes the cosines for probabilities",
-        "measured",
-        experiment("measured", "[corrected_accuracy(s, y, b, t) for t in (0, 0.8)]"),
-        {"measured_plain", "measured_beta"},
-    ),
+    Answer("lists", "results", experiment(), set()),
+    Answer("covers the agreement", "results", experiment(target="pseudo_labels"), {"results_intervals"}),
+    Answer("the full width", "results", experiment(width="2 * h"), {"results_intervals"}),
+    Answer("one trial", "results", experiment(trials="samples[:1]"), {"results_estimates", "results_intervals"}),
+    Answer("solves for the confusion matrix", "corrected", corrected_by_counts(), set()),
+    Answer("β transposed", "corrected", corrected_by_counts(table="beta.T"), CORRECTED - {"corrected_limits"}),
+    Answer("counts -1 as a class", "corrected", corrected_by_counts(kept="True"), {"corrected_limits"}),
+    Answer("clips the mean", "corrected", corrected_by_counts(result="np.clip(mean, 0, 1)"), {"corrected_limits"}),
+    Answer("the plain accuracy", "corrected", "return np.mean(answers == labels)", CORRECTED),
+    Answer("products of signs", "triplet", triplet_by_signs(), set()),
+    Answer("an abstention is a 0", "triplet", triplet_by_signs("np.where(votes > 0, 1, -1)"), {"triplet_abstaining"}),
+    Answer("accepts an m of 0", "triplet", triplet_by_signs(refused="m.min() < 0"), {"triplet_limits"}),
+    Answer("accepts a negative m", "triplet", triplet_by_signs(refused="not m.all()"), {"triplet_limits"}),
+    Answer("returns c", "triplet", triplet_by_signs(result="c"), TRIPLET - {"triplet_limits"}),
+    Answer("compares every pair", "pvalues", p_values_by_comparing(), set()),
+    Answer("strictly below", "pvalues", p_values_by_comparing("scores < p"), {"pvalues_ties"}),
+    Answer("counts the higher scores", "pvalues", p_values_by_comparing("scores >= p"), P_VALUES),
+    Answer("leaves the new document out", "pvalues", p_values_by_comparing(one=0), P_VALUES),
 ]
