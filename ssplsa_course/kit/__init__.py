@@ -1,4 +1,4 @@
-"""What every lesson is built from: exercises, explorers, their controls, the playground, and the look of the figures."""
+"""What every lesson is built from: exercises, explorers, the playground, and the look of the figures."""
 
 from ssplsa_course.kit.controls import Choice, Slider, TextBox
 from ssplsa_course.kit.exercise import Exercise

@@ -56,7 +56,7 @@ def answer_seconds(explorer, settings):
 
 
 def one_round(_):
-    """The time of every answer. Options that a dropdown marks as slower are left out."""
+    """The time of every answer. The largest corpus and the whole training set are left out."""
     reuters, times = load_corpus("reuters").counts, {}
     for name, explorer in EXPLORERS.items():
         start = explorer.settings()
@@ -66,7 +66,7 @@ def one_round(_):
         for key, control in explorer.controls.items():
             for end in (0, -1):
                 settings = explorer.settings(**{key: end})
-                if settings != start and "slower" not in (text := control.text(settings[key])):
+                if settings != start and (text := control.text(settings[key])) not in ("20 Newsgroups", "all of it"):
                     times[name, f"{key}={text:.20}"] = answer_seconds(explorer, settings) / peer
         times[name, "seen"] = pd.Series({"all": seconds(partial(explorer.png, **start)) / peer})
     return pd.DataFrame(times).T

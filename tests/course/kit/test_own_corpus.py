@@ -25,7 +25,7 @@ PARTLY = np.where(np.arange(240) == 7, "a lone one", np.where(np.arange(240) % 3
 ON_ANY_CORPUS = (
     "start_here.few_labels_explorer",
     "fake_labels.fake_label_explorer",
-    "calibration.temperature_explorer",
+    "how_sure.temperature_explorer",
 )
 
 
