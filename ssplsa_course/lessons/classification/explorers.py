@@ -90,7 +90,7 @@ def draw_evidence(text: str, smoothing: float) -> Figure:
     bars = prediction.bar(range(len(class_names)), posterior, color=colors)
     prediction.bar_label(bars, [_as_percent(probability) for probability in posterior], size=12)
     prediction.set_xticks(range(len(class_names)), class_names, rotation=35, ha="right", rotation_mode="anchor")
-    prediction.set(ylim=(0, 1.1), yticks=[], title="P(y | x)")
+    prediction.set(ylim=(0, 1.1), yticks=[], ylabel="posterior P(y | x)")
     prediction.spines["left"].set_visible(False)
     return figure
 

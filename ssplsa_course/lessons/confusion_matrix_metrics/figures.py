@@ -50,14 +50,14 @@ def plot_radii(axes: Axes, radius: NDArray, is_malignant: NDArray, weights: NDAr
 
 @styled
 def four_counts_figure(title: str, matrix: NDArray) -> Figure:
-    figure, axes = new_figure(title, height=3.2)
+    figure, axes = new_figure(title, height=4.0)
     plot_four_counts(axes, matrix, np.strings.add(CELL_WORDS, np.strings.add(", ", CELL_NAMES)))
     return figure
 
 
 @styled
 def radii_figure(title: str, radius: NDArray, is_malignant: NDArray, threshold: float) -> Figure:
-    figure, axes = new_figure(title, height=3.6)
+    figure, axes = new_figure(title)
     plot_radii(axes, radius, is_malignant, np.ones(len(radius)), threshold)
     return figure
 
@@ -90,7 +90,7 @@ def means_figure(title: str, grid: NDArray, means: Mapping[str, NDArray]) -> Fig
 @styled
 def errors_figure(title: str, matrices: Mapping[str, NDArray]) -> Figure:
     """Each rule has an array of shape (splits, 2, 2)."""
-    figure, panels = new_figure(title, columns=2, height=3.0, sharex=True, sharey=True)
+    figure, panels = new_figure(title, columns=2, height=3.8, sharex=True, sharey=True)
     for axes, cell, name in zip(panels, [(1, 0), (0, 1)], ["missed cancers", "false alarms"], strict=True):
         for row, stack in enumerate(matrices.values()):
             counts = stack[:, *cell]
@@ -107,14 +107,15 @@ def errors_figure(title: str, matrices: Mapping[str, NDArray]) -> Figure:
 def classes_figure(title: str, names: NDArray, sizes: NDArray, f1: NDArray, micro: float, macro: float) -> Figure:
     order = np.argsort(-sizes, kind="stable")
     figure, axes = new_figure(title)
-    axes.bar([f"{names[y]}\n({sizes[y]})" for y in order], f1[order], color=SKY)
+    axes.barh(range(len(order)), f1[order], color=SKY, tick_label=[f"{names[y]} ({sizes[y]})" for y in order])
+    axes.invert_yaxis()
     for position in np.flatnonzero(f1[order] == 0):
-        axes.text(position, 0.02, "0%", ha="center", color=GREY)
+        axes.text(0.01, position, "0%", va="center", color=GREY)
     for name, value, color, dashes in ("micro", micro, BLACK, "-"), ("macro", macro, RED, "--"):
-        axes.axhline(value, color=color, linestyle=dashes, label=f"{name}-F1 {value:.0%}")
+        axes.axvline(value, color=color, linestyle=dashes, label=f"{name}-F1 {value:.0%}")
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0.1)
-    axes.set(xlabel="topic (and its number of test articles)", ylabel="F1", ylim=(0, 1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel="F1", ylabel="topic (test articles)", xlim=(0, 1))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
     return figure
 
 

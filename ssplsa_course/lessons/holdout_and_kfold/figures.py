@@ -104,9 +104,10 @@ def paired_figure(names: Sequence[str], first: NDArray, second: NDArray, gain: D
     """Two models' scores on the same splits, and beside them the first's gain on each split."""
     verdict = "ahead" if gain.low > 0 else "behind" if gain.high < 0 else "not clearly different"
     figure, (scores, gains) = new_figure(f"Compared split by split with {names[1]}, {names[0]} is {verdict}", columns=2)
-    scores.plot([0, 1], [first, second], "o-", color=GREY, linewidth=1.2)
+    lines = scores.plot([0, 1], [first, second], "o-", color=GREY, linewidth=1.2)
+    lines[0].set_label("one split")
     scores.set_xticks([0, 1], names)
-    scores.set(xlim=(-0.4, 1.4), xlabel="one line per split", ylabel="test accuracy in %")
+    scores.set(xlim=(-0.4, 1.4), ylabel="test accuracy in %")
     splits = np.arange(1, len(first) + 1)
     gains.axhspan(gain.low, gain.high, color=PALE, label="95% interval")
     gains.axhline(gain.mean, color=RED, label="mean")
@@ -114,5 +115,6 @@ def paired_figure(names: Sequence[str], first: NDArray, second: NDArray, gain: D
     gains.plot(splits, first - second, "o", color=BLACK, markersize=8)
     gains.xaxis.set_major_locator(MaxNLocator(integer=True))
     gains.set(xlabel="split", ylabel="difference in points")
-    gains.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0.1)
+    for axes in scores, gains:
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0.1)
     return figure

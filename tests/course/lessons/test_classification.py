@@ -56,10 +56,10 @@ def test_a_long_text_shows_its_strongest_words():
     assert names[-2:] == ["hate", "(3 others)"]
 
 
-def test_heavy_smoothing_silences_a_rare_word_and_gives_a_common_one_to_the_largest_class():
-    (_, the, awful), (_, heavy_the, heavy_awful) = (read_text("the awful", s).evidence for s in (1, 100))
-    assert np.ptp(heavy_awful) < np.ptp(awful) / 10
-    assert heavy_the[2] > 5 * abs(the[2])
+def test_smoothing_weakens_a_rare_word_more_than_a_common_one():
+    light, heavy = (np.ptp(read_text("awful great", s).evidence[1:], axis=1) for s in (0.1, 1))
+    awful_keeps, great_keeps = heavy / light
+    assert awful_keeps < 0.6 < 0.9 < great_keeps < 1
 
 
 def posterior(text, smoothing):
