@@ -1,4 +1,4 @@
-"""Keeping a student's labels in Google Colab, which wipes its disk when they leave."""
+"""Keeping a student's labels in Google Colab, which erases its disk when they leave."""
 
 import os
 import shutil
@@ -28,7 +28,7 @@ def work_on_drive() -> None:
     try:
         _colab().drive.mount(str(DRIVE))
     except Exception as error:  # the student may refuse, and a school's account may forbid it
-        print(f"Drive could not be opened ({error}). Your labels will be offered for download.")
+        print(f"Drive could not be opened ({error}). You can download your labels instead.")
         return
     (DRIVE / FOLDER).mkdir(exist_ok=True)
     os.chdir(DRIVE / FOLDER)
@@ -36,25 +36,24 @@ def work_on_drive() -> None:
 
 
 def keep_answers(answers: Answers, now: bool = True) -> None:
-    """Bring the labels to safety: upload them to Drive, or else download them. With `now=False`, only say how."""
+    """Upload the labels to Drive, or else download them. With `now=False`, only say how."""
     path = answers.path.resolve()
     if not _colab():
         print(f"Your labels are kept in {path}.")
         return
     is_on_drive = path.is_relative_to((DRIVE / "MyDrive").resolve())
     if is_on_drive and not now:
-        print("Drive takes your labels with a delay. Whenever you stop, run the cell after the labeling to send them.")
+        print("Your labels reach Drive with a delay. Whenever you stop, run the cell below the widget to send them.")
     elif is_on_drive:
         _upload(path)
     else:
-        print(f"Your labels are in {path.name}, which is NOT on Drive. Colab will wipe it when you leave.")
+        print(f"Your labels are in {path.name}, which is NOT on Drive. Colab will delete it when you leave.")
         if now:
             _colab().files.download(str(path))
-            print(
-                "Keep the download. Next time, upload it under that name, beside your texts, before you run anything."
-            )
+            print("Keep the downloaded file, and do not rename it.")
+            print("Next time, upload it to the folder of your texts before you run anything.")
         else:
-            print("The cell after the labeling downloads it. Run that cell whenever you stop.")
+            print("The cell below the widget downloads that file. Run that cell whenever you stop.")
 
 
 def _upload(path: Path) -> None:
@@ -64,7 +63,7 @@ def _upload(path: Path) -> None:
         try:
             _colab().drive.flush_and_unmount(timeout_ms=PATIENCE_MS)
         except Exception as error:  # Colab's errors have no common class
-            print(f"Drive did not confirm your latest labels ({error}). Keep this download of them.")
+            print(f"Your latest labels may not be on Drive ({error}). Keep the copy that is now downloaded.")
             _colab().files.download(copy)
         else:
             print(f"Your labels are kept in {path}.")

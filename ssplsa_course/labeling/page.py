@@ -1,4 +1,4 @@
-"""How a document is put before someone who labels it, in the labeling widgets and in the oracle game."""
+"""How a document is shown to someone who labels it, in the labeling widgets and in the oracle game."""
 
 import ipywidgets as widgets
 

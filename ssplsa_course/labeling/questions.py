@@ -63,7 +63,7 @@ class ActiveQuestions(Questions):
         check_number("batch_size", batch_size, 1, whole=True)
         self.model, self.strategy, self.batch_size = model, strategy, batch_size
         check_number("random_first", random_first, 0, whole=True)
-        self._drawn_by_lot = self.rows()[:random_first]
+        self._drawn_at_random = self.rows()[:random_first]
         self._examples = examples
         self._batch: list[int] = []
 
@@ -72,7 +72,7 @@ class ActiveQuestions(Questions):
 
     def _choose(self, candidates: NDArray, corpus: Corpus) -> int:
         labeled_by_others = candidates[corpus.labels[candidates] != UNLABELED]  # shared texts: kappa needs your answer
-        first = np.concatenate([labeled_by_others, candidates[np.isin(candidates, self._drawn_by_lot)]])
+        first = np.concatenate([labeled_by_others, candidates[np.isin(candidates, self._drawn_at_random)]])
         if len(first):
             return int(first[0])
         self._batch = [row for row in self._batch if row in candidates] or self._ask(candidates, corpus)

@@ -18,14 +18,17 @@ from ssplsa_course.labeling.page import PAGE, page_wide
 from ssplsa_course.labeling.questions import MAX_CLASSES, POOL_SIZE
 from ssplsa_course.labeling.widget import answers_of, tell_the_other_widgets
 
-DOUBTED, DISPUTED, MINE, ALL = "most doubted first", "disagreements", "my answers", "all labels"
+DOUBTED, DISPUTED, MINE, ALL = "likely mistakes first", "disagreements", "my answers", "all labels"
 ORPHANS = "edited or removed texts"
 ON_A_PAGE = 4
 STILL = "Review widget: labels to search and change, disagreements to settle, and classes to rename or merge."
 
 
 def most_doubted(corpus: Corpus, train: np.ndarray) -> list[int]:
-    """The labeled training rows. Test labels stay out: mending those that a model dislikes would flatter its grade."""
+    """The labeled training rows, likely mistakes first.
+
+    Test labels are left out: correcting only those that a model disagrees with would raise its measured accuracy.
+    """
     labeled = train[corpus.labels[train] != UNLABELED]
     if not 1 < len(set(corpus.labels[labeled])) <= MAX_CLASSES:
         return labeled.tolist()
@@ -38,7 +41,7 @@ def _label_of(row: int, corpus: Corpus) -> str | None:
     return None if corpus.labels[row] == UNLABELED else corpus.class_names[corpus.labels[row]]
 
 
-def _voice(labeler: str, label: str) -> str:
+def _answer_note(labeler: str, label: str) -> str:
     return f"{labeler or 'answer'}: {label}"
 
 
@@ -48,7 +51,7 @@ def _text(text: str) -> widgets.HTML:
 
 
 def _orphan(start: str, labeler: str, label: str) -> widgets.Widget:
-    note = f"{_voice(labeler, label)} · Unused, since your data no longer has the text that began so."
+    note = f"{_answer_note(labeler, label)} · This answer is not used, because your data no longer has this text."
     return widgets.VBox([_text(start), widgets.HTML(html.escape(note))])
 
 
@@ -65,7 +68,10 @@ class Review:
         self.search = widgets.Text(placeholder="search all texts, classes, labelers", continuous_update=False)
         self.refresh = self._button("Refresh", self._list)
         self.back, self.on = (self._button(name, partial(self._turn, by)) for name, by in (("Back", -1), ("Next", 1)))
-        self.old_name, self.new_name = widgets.Dropdown(description="Class"), widgets.Text(placeholder="its new name")
+        self.old_name, self.new_name = (
+            widgets.Dropdown(description="Class"),
+            widgets.Text(placeholder="new name of the class"),
+        )
         self.rename = self._button("Rename or merge", self._rename)
         self._unsaved: dict[int, str] = {}  # chosen in a row's list, and kept while other rows are saved
         self.heading, self.status, self.page = widgets.HTML(), widgets.HTML(), widgets.VBox()
@@ -133,7 +139,7 @@ class Review:
     def _show(self) -> None:
         corpus, table, disputed = self.answers.labeled(), self.answers.table(), self.answers.disagreements()
         rows = self._found[self._first : self._first + ON_A_PAGE]
-        place = f"{self._first + 1:,} to {self._first + len(rows):,} of {len(self._found):,}" if rows else "None."
+        place = f"{self._first + 1:,} to {self._first + len(rows):,} of {len(self._found):,}" if rows else "No texts."
         self.heading.value = f"<b>{place}</b> {html.escape(' '.join(self.answers.warnings()))}"
         self.back.disabled, self.on.disabled = self._first == 0, self._first + ON_A_PAGE >= len(self._found)
         self.old_name.options, self.choices = corpus.class_names.tolist(), {}
@@ -145,16 +151,16 @@ class Review:
     def _entry(self, row: int, corpus: Corpus, said: pd.DataFrame, is_disputed: bool) -> widgets.Widget:
         assert corpus.texts is not None
         settlements = self.answers.settlements(row)
-        voices = [_voice(labeler, label) for labeler, label in zip(said["labeler"], said["label"], strict=True)]
-        voices += [f"your data: {name}" for name in self.answers.in_data(row)]
-        voices += [f"settled{' by ' + labeler if labeler else ''}: {label}" for labeler, label in settlements]
+        notes = [_answer_note(labeler, label) for labeler, label in zip(said["labeler"], said["label"], strict=True)]
+        notes += [f"your data: {name}" for name in self.answers.in_data(row)]
+        notes += [f"settled{' by ' + labeler if labeler else ''}: {label}" for labeler, label in settlements]
         names, chosen = sorted({*corpus.class_names, *said["label"]}), self._unsaved.get(row)
         choice = widgets.Dropdown(options=names, value=chosen if chosen in names else _label_of(row, corpus))
         choice.observe(lambda change: self._unsaved.update({row: change["new"]}), "value")
         action = "Settle" if is_disputed else "Overrule" if settlements else "Change"
         button = self._button(action, lambda: self._change(row, choice.value, settlements))
         self.choices[row] = choice, button
-        line = [choice, button, widgets.HTML(html.escape(" · ".join(voices)))]
+        line = [choice, button, widgets.HTML(html.escape(" · ".join(notes)))]
         return widgets.VBox([_text(corpus.texts[row]), widgets.HBox(line, layout={"flex_flow": "row wrap"})])
 
     def _change(self, row: int, label: str | None, seen: list[tuple[str, str]]) -> None:
@@ -164,7 +170,9 @@ class Review:
         if unseen := [settlement for settlement in self.answers.settlements(row) if settlement not in seen]:
             self._show()
             labeler, settled = unseen[0]
-            raise ValueError(f"{labeler or 'Someone'} has just settled this as “{settled}”. You may overrule that.")
+            raise ValueError(
+                f"{labeler or 'Someone'} has just settled this as “{settled}”. To replace that label, click Overrule."
+            )
         table = self.answers.table()
         if (table["row"] == row).sum() == 1 and row in self.answers.answered():
             self.answers.save(row, label)
@@ -177,7 +185,7 @@ class Review:
     def _rename(self) -> None:
         old, new = self.old_name.value, self.new_name.value.strip()
         if old is None or not class_key(new):
-            raise ValueError("Choose a class, and type its new name, or that of the class to merge it into.")
+            raise ValueError("Choose a class, and type its new name. To merge two classes, type the other's name.")
         self.answers.rename(old, new)
         self.new_name.value = ""
         self._done(f"“{old}” is now “{new}”. To undo that, run {self._called}.rename({old!r}, {old!r}).")

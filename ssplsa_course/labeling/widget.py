@@ -88,7 +88,7 @@ class Labeler:
             action()
         except Exception as error:  # Jupyter would swallow it
             reason = getattr(error, "strerror", None) or str(error)
-            self.status.value = f"<b>Not saved.</b> {html.escape(reason)} Mend that, then click again."
+            self.status.value = f"<b>Not saved.</b> {html.escape(reason)} Correct that problem, and click again."
 
     def _on_enter(self, _: object, message: dict[str, Any], __: object) -> None:
         """The browser sends the key press first and the text after it, so the name known here may be out of date."""
@@ -99,7 +99,7 @@ class Labeler:
             return
         self._entered, self._entered_at = self.new_class.value, monotonic()
         if self._entered:
-            self.status.value = html.escape(f"Press Enter once more to label it “{self._entered}”.")
+            self.status.value = html.escape(f"Press Enter once more to label this document “{self._entered}”.")
 
     def _on_typed(self, _: object) -> None:
         follows_enter, self._entered, self._entered_at = monotonic() - self._entered_at < AFTER_ENTER, "", -np.inf
@@ -132,11 +132,11 @@ class Labeler:
         self._history.pop()
         if not is_withdrawn:
             self.undo.disabled = not self._history
-            self.status.value = "<b>Not taken back.</b> That answer has been changed since. Find it in the review."
+            self.status.value = "<b>Not undone.</b> That answer was changed later. Find it in the review widget."
             return
-        shown = "the skip" if receipt.get("skipped") else f"“{self.answers.renamed(receipt['label'])}”"
+        shown = "the skip" if receipt.get("skipped") else f"the label “{self.answers.renamed(receipt['label'])}”"
         self.questions.passed.discard(row)
-        self._move_on(f"Took back {shown}.", row)
+        self._move_on(f"Removed {shown}.", row)
 
     def _move_on(self, done: str, row: int | None = None) -> None:
         self.status.value = f"{html.escape(done)} Choosing the next document…"
@@ -145,7 +145,7 @@ class Labeler:
             tell_the_other_widgets(self.answers, but=self)
             self.status.value = html.escape(done)
         except Exception as error:  # the answer is safe, so this must not read as "Not saved"
-            self._put_up(None, "No document could be chosen. Mend the cause below, and run this cell again.")
+            self._display(None, "No document could be chosen. Correct the problem below, and run this cell again.")
             self.status.value = html.escape(f"{done} Then this went wrong: {error}")
 
     def _show(self, row: int | None = None) -> None:
@@ -154,15 +154,16 @@ class Labeler:
         row = self.questions.next(corpus) if row is None else row
         self.update(corpus)
         if row is not None:
-            self._put_up(row, corpus.texts[row])
+            self._display(row, corpus.texts[row])
         elif self.answers.waiting(corpus)[rows].any():
-            self._put_up(None, "Only skipped documents are left. Run this cell again to see them.")
+            self._display(None, "Only skipped documents are left. Run this cell again to see them.")
         elif np.any(corpus.labels[rows] == UNLABELED):
-            self._put_up(
-                None, "Your part is done. The others are your teammates' to label, or disagreements to settle."
+            self._display(
+                None,
+                "Your part is done. The other documents wait for a teammate's label, or have labels that disagree.",
             )
         else:
-            self._put_up(None, "Every document here has a label." if len(rows) else "This set has no documents.")
+            self._display(None, "Every document here has a label." if len(rows) else "This set has no documents.")
 
     def update(self, corpus: Corpus) -> None:
         """Bring the count, the classes and the warnings up to date, and stay on the document."""
@@ -181,7 +182,7 @@ class Labeler:
                 self.class_buttons[name].disabled = self.row is None
         self._classes.children = list(self.class_buttons.values())
 
-    def _put_up(self, row: int | None, text: str) -> None:
+    def _display(self, row: int | None, text: str) -> None:
         slant = "; font-style: italic" if row is None else ""
         self.page.value = f'<div class="ssplsa-page" dir="auto" style="{PAGE}{slant}">{html.escape(text)}</div>'
         for widget in (*self.class_buttons.values(), self.skip, self.new_class, self.add_class):

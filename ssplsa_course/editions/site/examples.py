@@ -21,16 +21,18 @@ def oracle_game(gallery: Gallery) -> str:
     game, folds = oracle.OracleGame(), []
     assert game.train.texts is not None
     for _ in range(N_EXAMPLES):
-        text, filed = game.train.texts[game.row], game.train.class_names[game.train.labels[game.row]]
-        folds.append(_fold(text, f"The corpus says {filed}. The model had guessed {game.answer(filed)}."))
+        text, label = game.train.texts[game.row], game.train.class_names[game.train.labels[game.row]]
+        folds.append(_fold(text, f"Its label is “{label}”. The model predicted “{game.answer(label)}”."))
     curve = elements.image(gallery.still(bytes(game.image.value), oracle.ALT), "../")
-    return _examples("These are the model's first questions. Is each about food, music, sport or travel?", folds, curve)
+    return _examples(
+        "The model asks for the labels of these texts first. Is each about food, music, sport or travel?", folds, curve
+    )
 
 
 def test_questions(gallery: Gallery) -> str:
     survey = load_corpus("survey")
-    folds = _filed(practice.rows_left_to_label(survey))
-    return _examples(f"These test texts are left to label. The classes are {', '.join(survey.class_names)}.", folds)
+    folds = _folds_with_labels(practice.rows_left_to_label(survey))
+    return _examples(f"These test texts have no label yet. The classes are {', '.join(survey.class_names)}.", folds)
 
 
 def training_questions(gallery: Gallery) -> str:
@@ -41,14 +43,14 @@ def training_questions(gallery: Gallery) -> str:
                 questions.passed.add(row)
         return sorted(questions.passed)
 
-    folds = _filed(_in_the_practice_file(asked))
-    return _examples("With the practice file's labels, the model would ask about these texts.", folds)
+    folds = _folds_with_labels(_in_the_practice_file(asked))
+    return _examples("After training on the practice file, the model asks for the labels of these texts.", folds)
 
 
 def doubted_labels(gallery: Gallery) -> str:
     rows = _in_the_practice_file(lambda answers: most_doubted(answers.labeled(), answers.split()[0]))
-    folds = _filed(rows[:N_EXAMPLES])
-    return _examples("A model doubts these texts' labels most. Would you have labeled them alike?", folds)
+    folds = _folds_with_labels(rows[:N_EXAMPLES])
+    return _examples("A model finds the labels of these training texts least probable. Are they mistakes?", folds)
 
 
 # By the call that shows the widget.
@@ -65,16 +67,17 @@ def _in_the_practice_file(find: Callable[[Answers], list[int]]) -> list[int]:
         return find(Project(practice.practice_file(), test_size=practice.TEST_SIZE).answers)
 
 
-def _filed(rows: Iterable[int]) -> list[str]:
+def _folds_with_labels(rows: Iterable[int]) -> list[str]:
     survey = load_corpus("survey")
     assert survey.texts is not None
     names = survey.class_names[survey.labels]
-    return [_fold(survey.texts[row], f"The corpus says {names[row]}.") for row in rows]
+    return [_fold(survey.texts[row], f"Its label in the corpus is “{names[row]}”.") for row in rows]
 
 
-def _fold(text: str, verdict: str) -> str:
-    return f"<details><summary>{escape(text)}</summary><p>{escape(verdict)}</p></details>"
+def _fold(text: str, answer: str) -> str:
+    return f"<details><summary>{escape(text)}</summary><p>{escape(answer)}</p></details>"
 
 
 def _examples(lead: str, folds: list[str], after: str = "") -> str:
-    return f'<div class="examples"><p>{lead} Decide, then unfold.</p>{"".join(folds)}{after}</div>'
+    task = "Choose a class for each text, and then open it to see its label."
+    return f'<div class="examples"><p>{lead} {task}</p>{"".join(folds)}{after}</div>'

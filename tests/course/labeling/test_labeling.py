@@ -135,7 +135,7 @@ def test_a_shared_training_text_that_a_teammate_labeled_is_asked_first(tmp_path)
     assert label_training_set(ben, MislabelingPLSA()).row == 77
 
 
-def test_the_first_questions_are_drawn_by_lot_and_the_model_may_read_vectors(answers):
+def test_the_first_questions_are_drawn_at_random_and_the_model_may_read_vectors(answers):
     X = join_views(SNIPPETS.counts, load_vectors("snippets"))
     labeler = label_training_set(answers, ssplsa_core.TwoViewPLSA(), batch_size=2, random_first=8, X=X)
     asked, train = [answer(labeler) for _ in range(11)], answers.split()[0].tolist()

@@ -100,7 +100,7 @@ def test_markup_stays_text_and_nothing_labeled_is_no_error(tmp_path):
     answers = Answers(tmp_path / "texts.csv", Corpus.from_texts(["<b>red</b> wine"], [None]), labeler="<i>")
     widget = review_labels(answers)
     widget.search.value = "red"
-    assert "None." in widget.heading.value and widget.status.value == ""
+    assert "No texts." in widget.heading.value and widget.status.value == ""
     answers.save(0, "<u>")
     widget.refresh.click()
     text, line = widget.page.children[0].children
@@ -146,4 +146,4 @@ def test_undo_after_a_change_in_the_review_does_not_claim_to_have_worked(team, m
     (widget := review_labels(a)).search.value = SNIPPETS.texts[row]
     change(widget, row, "music")
     labeler.undo.click()
-    assert "Not taken back" in labeler.status.value and label_of(a, row) == "music"
+    assert "Not undone" in labeler.status.value and label_of(a, row) == "music"
