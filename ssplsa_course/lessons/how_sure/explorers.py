@@ -37,7 +37,7 @@ def draw_temperature(temperature: float, corpus: AnyCorpus, model: str, ratio: f
     plot_reliability(diagram, metrics.reliability(truth, probabilities), MODEL_COLORS[model])
     for chosen, color, name in ((is_right, BLUE, "right"), (~is_right, RED, "wrong")):
         counts, _ = np.histogram(probabilities[chosen].max(axis=1), BINS)
-        histogram.stairs(counts, BINS, color=color, fill=name == "right", linewidth=2.5, label=name)
+        histogram.stairs(counts, BINS, color=color, fill=name == "right", linewidth=2.5, label=f"{name} predictions")
     histogram.set(xlabel="confidence", ylabel="test documents", xlim=(0, 1), xticks=(0, 0.5, 1))
     histogram.legend(loc="upper left")
     return figure

@@ -21,7 +21,8 @@ def plot_reliability(axes: Axes, bins: pd.DataFrame, color: str) -> None:
     axes.scatter(bins["confidence"], bins["accuracy"], areas, color, alpha=0.8, clip_on=False, zorder=3, label="bins")
     axes.text(0.97, 0.04, "overconfident", ha="right", color=GREY)
     axes.text(0.03, 0.9, "underconfident", color=GREY)
-    axes.set(xlim=(0, 1), ylim=(0, 1), xticks=(0, 0.5, 1), yticks=(0, 0.5, 1), xlabel="confidence", ylabel="accuracy")
+    axes.set(xticks=(0, 0.5, 1), yticks=(0, 0.5, 1), xlabel="confidence", ylabel="accuracy")
+    axes.set(xlim=(0, 1.08), ylim=(0, 1.1))  # the largest dot is often at 1
 
 
 @styled
@@ -29,7 +30,7 @@ def reliability_figure(title: str, panels: Mapping[str, pd.DataFrame], model: st
     figure, row = new_figure(title, columns=len(panels), squeeze=False, sharey=True)
     for axes, (name, bins) in zip(row[0], panels.items(), strict=True):
         plot_reliability(axes, bins, MODEL_COLORS[model])
-        axes.set_title(name, pad=16)
+        axes.set_title(name)
         axes.label_outer()
     return figure
 

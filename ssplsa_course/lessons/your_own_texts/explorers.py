@@ -23,7 +23,7 @@ from ssplsa_course.kit.plotting import BLACK, BLUE, GREY, RED, fix_margins, new_
 
 BUDGET, N_SEEDS, NEGATIVE = 200, 10, 0
 EMBEDDINGS, SCORES = "sentence embeddings", "the language model's scores"
-REUSE = "all test; all 200 audit"
+REUSE = "use labels twice"
 TEST_FRACTIONS = {"¼ test, ¾ audit": 0.25, "½ test, ½ audit": 0.5, "¾ test, ¼ audit": 0.75, REUSE: 1}
 
 
@@ -108,5 +108,5 @@ budget_explorer = Explorer(
     alt="For ten seeds, the estimated accuracy and proportion of negative tweets, with intervals and true values.",
     n_train=Slider("training labels", (20, 40, 80, 120, 160), start=2),
     others=Choice("other labels", tuple(TEST_FRACTIONS), start=1),
-    features=Choice("classifier reads", (EMBEDDINGS, SCORES)),
+    features=Choice("classifier's input", (EMBEDDINGS, SCORES)),
 ).on_site(dict(n_train=..., others=..., features=...))

@@ -38,7 +38,7 @@ def topics_figure(topics: PLSA, vocabulary: NDArray) -> Figure:
     """Each aspect's likeliest words, beside its mean weight in the documents."""
     weights = topics.aspect_given_doc_.mean(axis=0)
     order = np.argsort(-weights, kind="stable")
-    top_words = vocabulary[np.argsort(-topics.word_given_aspect_[order], axis=1, kind="stable")[:, :7]]
+    top_words = vocabulary[np.argsort(-topics.word_given_aspect_[order], axis=1, kind="stable")[:, :5]]
     names = [textwrap.shorten(", ".join(_short(word) for word in words), 62, placeholder="") for words in top_words]
     figure, axes = new_figure("What the texts are about, found with no labels", height=1.4 + 0.42 * len(order))
     axes.barh(range(len(order)), weights[order], color=BLUE)

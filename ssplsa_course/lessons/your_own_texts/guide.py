@@ -21,15 +21,17 @@ GUIDE = {
         Branch("yes", "Prompting, then distillation", "lesson 13"),
         Branch("no, but I can write rules", "Weak supervision", "lesson 13"),
     ],
-    "Is there a pretrained model for the\nlanguage? How many labels per class?": [
-        Branch("yes; no labels", "Zero-shot classification", "lesson 12"),
-        Branch("yes; a few labels", "Embeddings + logistic regression", "lesson 12"),
-        Branch("yes; dozens or more", "SetFit or fine-tuning", "lesson 12"),
-        Branch("no; a few, or dozens", "Semi-supervised learning", "lessons 4–11"),
-        Branch("no; hundreds", "Tf-idf + a linear classifier", "lessons 1, 11"),
+    "If you have a pretrained encoder:\nhow many labels per class?": [
+        Branch("none", "Zero-shot classification", "lesson 12"),
+        Branch("a few", "Embeddings + logistic regression", "lesson 12"),
+        Branch("dozens or more", "SetFit or fine-tuning", "lesson 12"),
+    ],
+    "If you have no encoder:\nhow many labels per class?": [
+        Branch("a few, or dozens", "Semi-supervised learning", "lessons 4–11"),
+        Branch("hundreds", "Tf-idf + a linear classifier", "lessons 1, 11"),
     ],
     "Can you label more texts?": [Branch("yes", "Active learning", "lesson 9")],
-    "Do you need a classifier or a number?": [
+    "What result do you need?": [
         Branch("a class for each text", "Calibration, conformal prediction", "lesson 14"),
         Branch("a class proportion", "Prediction-powered inference", "lesson 14"),
     ],

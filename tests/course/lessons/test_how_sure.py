@@ -37,7 +37,7 @@ def test_the_explorer_draws_the_tempered_confidence_of_right_and_wrong_answers()
     accuracies, confidences = calibration_curve(is_right, confidence, n_bins=10)
     assert_allclose(drawn[0, "bins"][: len(accuracies)].T, [confidences, accuracies], atol=1e-3)
     for name, chosen in ("right", is_right), ("wrong", ~is_right):
-        x, y = drawn[1, name].T
+        x, y = drawn[1, f"{name} predictions"].T
         assert np.trapezoid(y, x) * 20 == pytest.approx(chosen.sum())
 
 
