@@ -1,66 +1,64 @@
-"""The figures of the lesson on noisy labels."""
+"""The figures of the lesson on cheap labels."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
-from ssplsa_course.kit.plotting import BASELINE, BLACK, new_figure, plot_curves, plot_matrix, plot_spread, styled
-
-
-def plot_beta(axes: Axes, title: str, beta: NDArray, names: Sequence[str]) -> None:
-    """β transposed, so that the true class is in the rows, and shaded from 0 to 1."""
-    plot_matrix(axes, beta.T, names, names, xlabel="label ỹ", number_format="{:.2f}")
-    axes.images[0].set_clim(0, 1)
-    for text, share in zip(axes.texts, beta.T.flat, strict=True):
-        text.set_color("white" if share > 0.6 else BLACK)
-    axes.set_title(title)
+from ssplsa_course.kit.plotting import BASELINE, BLUE, ORANGE, PALE, new_figure, plot_curves, plot_spread, styled
 
 
 @styled
-def betas_figure(title: str, betas: Mapping[str, NDArray], names: Sequence[str]) -> Figure:
-    """A panel for each β."""
-    figure, panels = new_figure(title, columns=len(betas), height=3.7, sharey=True, squeeze=False)
-    for axes, (name, beta) in zip(panels[0], betas.items(), strict=True):
-        plot_beta(axes, name, beta, names)
-        axes.label_outer()
-    return figure
-
-
-@styled
-def votes_figure(title: str, sizes: Sequence[int], right: ArrayLike) -> Figure:
-    """The (seeds, sizes) shares that a majority gets right."""
+def proportions_figure(title: str, labels: Mapping[str, NDArray], class_names: Sequence[str]) -> Figure:
+    """For each source of labels, one bar that is divided among the classes."""
     figure, axes = new_figure(title, height=3.6)
-    plot_curves(axes, sizes, {"majority vote": right}, "votes right")
-    axes.set(xlabel="ratings bought for each tweet (mean ± sd over seeds)", xticks=sizes)
+    fractions = np.array([np.bincount(own, minlength=len(class_names)) / len(own) for own in labels.values()])
+    starts = fractions.cumsum(axis=1) - fractions
+    for k, name in enumerate(class_names):
+        axes.barh(list(labels), fractions[:, k], left=starts[:, k], label=name, edgecolor="white")
+    axes.set(xlabel="fraction of the tweets", xlim=(0, 1))
+    axes.invert_yaxis()
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(loc="outside lower center", ncols=len(class_names))
     return figure
 
 
 @styled
-def mending_figure(title: str, scores: Mapping[str, pd.DataFrame]) -> Figure:
-    """A panel for each problem's shares of right labels, which have a row a seed."""
-    figure, panels = new_figure(title, rows=len(scores), height=4.8, sharex=True)
-    for axes, (problem, by_name) in zip(panels, scores.items(), strict=True):
-        plot_spread(axes, dict(by_name), "labels right (a dot a seed)")
-        axes.set_title(problem)
+def votes_figure(title: str, sizes: Sequence[int], accuracies: ArrayLike, language_model: float) -> Figure:
+    """A majority's (seeds, sizes) accuracies, above a line for the language model's."""
+    figure, axes = new_figure(title, height=3.6)
+    plot_curves(axes, sizes, {"majority vote of people": accuracies}, "accuracy")
+    axes.axhline(language_model, color=BASELINE, linestyle="--", label="language model, raw")
+    axes.set(xlabel="ratings per tweet", xticks=sizes)
+    axes.legend(loc="upper left")
+    return figure
+
+
+@styled
+def estimates_figure(title: str, tables: Mapping[str, pd.DataFrame]) -> Figure:
+    """One panel per table, which has one row per labeler and the columns `true` and `estimated`."""
+    figure, panels = new_figure(title, columns=len(tables), sharex=True, sharey=True)
+    for axes, (name, table) in zip(panels, tables.items(), strict=True):
+        rows = np.arange(len(table))
+        axes.hlines(rows, table["true"], table["estimated"], color=PALE)
+        axes.plot(table["true"], rows, "o", color=BLUE, markersize=12, label="true")
+        axes.plot(table["estimated"], rows, "D", color=ORANGE, markersize=8, label="estimated by Dawid–Skene")
+        axes.set_yticks(rows, table.index)
+        axes.set(title=name, xlabel="accuracy of the labeler", ylim=(len(table) - 0.5, -0.5))
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    return figure
+
+
+@styled
+def combining_figure(title: str, scores: Mapping[str, pd.DataFrame]) -> Figure:
+    """One panel per set of labelers, whose table has one row per seed and one column per method."""
+    figure, panels = new_figure(title, rows=len(scores), height=5.2, sharex=True)
+    for axes, (name, by_method) in zip(panels, scores.items(), strict=True):
+        plot_spread(axes, dict(by_method), "accuracy (one dot per seed)")
+        axes.set_title(name)
         axes.label_outer()
-    return figure
-
-
-@styled
-def review_figure(title: str, is_wrong: Mapping[str, NDArray]) -> Figure:
-    """How soon a reader meets the wrong labels. Each array is in the order of reading."""
-    figure, axes = new_figure(title)
-    for (name, wrong), line in zip(is_wrong.items(), cycle(("-", "--", "-."))):
-        axes.plot(np.linspace(0, 1, len(wrong) + 1), np.r_[0, np.cumsum(wrong)] / wrong.sum(), line, label=name)
-    axes.plot([0, 1], [0, 1], ":", color=BASELINE, label="reading at random")
-    axes.set(xlabel="share of the labels read, most doubtful first", ylabel="share of the wrong labels found")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
-    axes.legend(loc="lower right")
     return figure

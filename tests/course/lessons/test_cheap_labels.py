@@ -1,59 +1,118 @@
-"""Lesson 15: its noise, what its explorer draws and shows, and its exercises."""
+"""Lesson 13: the functions that it defines, what its explorer draws and shows, and its exercises."""
 
+import ast
+import re
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
+from catalog import cells
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import softmax
 from scipy.stats import binom
+from sklearn.metrics import confusion_matrix
 
-from ssplsa_core import NoisyLabelPLSA
 from ssplsa_core.corpora.shipped import load_ratings
+from ssplsa_core.em import normalize
 from ssplsa_course.kit.figure_data import series
-from ssplsa_course.lessons import noisy_labels as lesson
-from ssplsa_course.lessons.cheap_labels.noise import redraw_labels
+from ssplsa_course.lessons import cheap_labels as lesson
+from ssplsa_course.lessons.cheap_labels.gold import accuracies, fit_weights
 
 
-def test_labels_move_as_far_and_as_often_as_asked():
-    truth = np.arange(9000) % 3
-    moved = lesson.counted_beta(truth, lesson.move_labels(truth, 0.3, seed=0, shift=2))
-    assert_allclose(moved, [[0.7, 0.3, 0], [0, 0.7, 0.3], [0.3, 0, 0.7]], atol=0.03)
-    assert_allclose(lesson.counted_beta(truth, redraw_labels(truth, 0.6, seed=0)), 0.2 + 0.4 * np.eye(3), atol=0.03)
+def from_notebook(name, **variables):
+    """One of the notebook's functions, without running its cells."""
+    nodes = [node for cell in cells("13_cheap_labels", "code") for node in ast.parse(cell.source).body]
+    namespace = {"np": np, "normalize": normalize, **variables}
+    exec("\n".join(ast.unparse(node) for node in nodes if isinstance(node, ast.FunctionDef)), namespace)
+    return namespace[name]
 
 
-def test_betas_error_is_the_mean_total_variation_of_its_columns():
-    assert lesson.beta_error(np.eye(2), np.array([0, 0, 0, 0, 1]), np.array([0, 0, 0, 1, 1])) == 0.125
+def test_the_weights_give_the_smoothed_proportions_even_if_a_class_has_no_gold_label():
+    probabilities = softmax(np.random.default_rng(0).normal(size=(7, 3)) + [0, -6, 2], axis=1)
+    gold = np.array([0, 0, 1, 1, 1, 1, 1])
+    weights = fit_weights(probabilities, gold)
+    assert_allclose(normalize(probabilities * weights).mean(axis=0), [0.3, 0.6, 0.1])
+    assert_allclose(from_notebook("fit_weights")(probabilities, gold), weights)
+
+
+def test_the_vote_ignores_abstentions_and_breaks_only_ties_at_random():
+    vote = from_notebook("majority_vote", ABSTAIN=-1)
+    labels = np.array([[-1, -1, -1], [-1, -1, 1], [2, 0, 0], [0, 2, -1]])
+    winners = np.array([vote(labels, seed) for seed in range(20)])
+    assert [set(column) for column in winners.T] == [{-1}, {1}, {0}, {0, 2}]
 
 
 def test_no_rating_is_drawn_twice():
-    drawn, ratings = lesson.draw_ratings(20, seed=0), load_ratings()
-    rows = [row for row, own in enumerate(ratings) if len(own) == 20]
-    assert_array_equal(np.sort(drawn[rows]), np.sort([np.sign(ratings[row]) + 1 for row in rows]))
+    ratings = [own for own in load_ratings() if len(own) == 20]
+    drawn = from_notebook("draw_crowd", ratings=ratings)(20, seed=0)
+    assert_array_equal(np.sort(drawn), np.sort(np.digitize(ratings, [-0.5, 0.5])))
 
 
-def test_the_explorer_draws_the_counted_and_the_fitted_beta_with_the_true_class_in_rows():
-    posts = lesson.science_posts()
-    given = np.where(np.arange(1600) % 4, -1, redraw_labels(posts.labels, 0.4, seed=3))
-    model = NoisyLabelPLSA(random_state=3).fit(posts.counts, given)
-    figure = lesson.noise_explorer.draw(noise="redrawn at random", share=0.4, n_labels=400, seed=3)
-    truth, drawn = posts.labels[::4], series(figure)
-    assert_allclose(drawn[0, "AxesImage 1"].reshape(4, 4), pd.crosstab(truth, given[::4], normalize="index"))
-    assert_allclose(drawn[1, "AxesImage 1"].reshape(4, 4), model.mislabeling_.T)
-    before, after = np.mean(given[::4] == truth), np.mean(model.transduction_[::4] == truth)
-    assert f"{before:.0%} as given, {after:.0%} after" in figure.get_suptitle()
+def test_dawid_skene_follows_its_formulas_loop_by_loop():
+    labels = np.random.default_rng(0).integers(3, size=(12, 4))
+    q = np.array([[np.mean(row == y) for y in range(3)] for row in labels])
+    for _ in range(3):
+        joint = np.tile(q.mean(axis=0), (12, 1))
+        for x, j, y in product(range(12), range(4), range(3)):
+            joint[x, y] *= q[labels[:, j] == labels[x, j], y].sum() / q[:, y].sum()
+        q = joint / joint.sum(axis=1, keepdims=True)
+    found, log_likelihoods = from_notebook("dawid_skene")(labels, n_iterations=3)
+    assert_allclose(found, q)
+    assert_allclose(log_likelihoods[-1], np.log(joint.sum(axis=1)).sum())
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_scattered_errors_are_mended_but_a_moved_majority_renames_the_classes(seed):
-    posts = lesson.science_posts()
-    redrawn, moved = (
-        NoisyLabelPLSA(random_state=seed).fit(posts.counts, spoil(posts.labels, 0.6, seed))
-        for spoil in (redraw_labels, lesson.move_labels)
-    )
-    assert np.mean(redrawn.transduction_ == posts.labels) > 0.9
-    assert np.mean(moved.transduction_ == (posts.labels + 1) % 4) > 0.9
-    assert moved.mislabeling_.diagonal().min() > 0.5
+def test_the_control_keeps_each_confusion_matrix_and_makes_copies_independent():
+    rng, truth = np.random.default_rng(0), np.arange(9000) % 3
+    noisy = np.where(rng.random(9000) < 0.3, (truth + 1) % 3, truth)
+    shuffled = from_notebook("shuffle_within_classes", truth=truth)(np.column_stack([noisy, noisy]), seed=1)
+    for column in shuffled.T:
+        assert_array_equal(confusion_matrix(truth, column), confusion_matrix(truth, noisy))
+    assert (shuffled != truth[:, None]).all(axis=1).mean() == pytest.approx(0.3**2, abs=0.01)
+
+
+def test_the_explorer_draws_each_methods_accuracies_and_names_the_best():
+    scores = accuracies("snippets", "open", 10)
+    figure = lesson.gold_labels_explorer.draw(corpus="snippets", prompt="open", n_gold=10)
+    (points,) = series(figure).values()
+    for row, own in enumerate(scores.values()):
+        assert_allclose(points[points[:, 1] == row, 0], [*own, own.mean()])
+    assert figure.get_suptitle().endswith(f"10 gold labels: {pd.DataFrame(scores).mean().idxmax()}")
+
+
+def explorer_means(corpus):
+    """Each method's mean accuracy, with one row per number of gold labels and one column per prompt."""
+    prompts, sizes = (lesson.gold_labels_explorer.controls[name].values for name in ("prompt", "n_gold"))
+    means = pd.DataFrame({(p, n): pd.DataFrame(accuracies(corpus, p, n)).mean() for p, n in product(prompts, sizes)})
+    return [row.unstack(0) for _, row in means.iterrows()]
+
+
+@pytest.mark.slow
+def test_what_the_explorer_shows_on_the_snippets():
+    raw, corrected, _, _ = explorer_means("snippets")
+    assert (corrected - raw).loc[10, "options"] < -0.03 and (corrected > raw).loc[160].all()
+
+
+@pytest.mark.slow
+def test_what_the_explorer_shows_on_the_tweets():
+    raw, corrected, alone, _ = explorer_means("sentiment")
+    assert (np.minimum(raw, corrected) > alone).all(axis=None) and (corrected > raw).loc[20:].all(axis=None)
+    assert set(raw.idxmin(axis=1)) == set(corrected.loc[20:].idxmax(axis=1)) == {"options"}
+    assert (corrected.loc[80:] - corrected.loc[40]).max(axis=None) < 0.002
+    assert (np.diff(alone, axis=0) > 0).all()
+
+
+def class_by_pattern(reply, names, pattern=r"\b{}\b", none=-1):
+    named = [k for k, name in enumerate(names) if re.search(pattern.format(name), reply, re.IGNORECASE)]
+    return named[0] if len(named) == 1 else none
+
+
+def conflicts_by_loops(votes, no_vote=(-1,), empty=0, combine=any):
+    def is_contradicted(row, j):
+        return combine([other not in (row[j], *no_vote) for other in row])
+
+    by_rule = [[is_contradicted(row, j) for row in votes if row[j] != -1] for j in range(votes.shape[1])]
+    return [sum(own) / len(own) if own else empty for own in by_rule]
 
 
 def majority_by_listing(p, n):
@@ -61,31 +120,23 @@ def majority_by_listing(p, n):
     return sum(win * p ** sum(votes) * (1 - p) ** (n - sum(votes)) for votes, win in wins.items())
 
 
-def suspects_by_loops(table, given, combine=all):
-    bars = [np.mean([row[k] for row, y in zip(table, given, strict=True) if y == k]) for k in range(len(table[0]))]
-    return [
-        combine([row[y] < bars[y], any(row[k] >= bar for k, bar in enumerate(bars) if k != y)])
-        for row, y in zip(table, given, strict=True)
-    ]
-
-
 @pytest.mark.parametrize(
     ("exercise", "attempt", "reply"),
     [
+        ("reply", class_by_pattern, "right answer"),
+        ("reply", lambda reply, names: class_by_pattern(reply, names, "{}"), "whole words"),
+        ("reply", lambda reply, names: class_by_pattern(reply, names, none=0), "expected"),
+        ("reply", lambda reply, names: names.index(reply) if reply in names else -1, "expected"),
+        ("conflict", conflicts_by_loops, "right answer"),
+        ("conflict", lambda votes: conflicts_by_loops(votes, no_vote=()), "abstention"),
+        ("conflict", lambda votes: conflicts_by_loops(votes, no_vote=(-1, 0)), "expected"),
+        ("conflict", lambda votes: conflicts_by_loops(votes, empty=np.nan), "never votes"),
+        ("conflict", lambda votes: conflicts_by_loops(votes, combine=sum), "expected"),
         ("majority", majority_by_listing, "right answer"),
         ("majority", lambda p, n: (binom.sf(n // 2, n, p) + binom.sf((n - 1) // 2, n, p)) / 2, "right answer"),
         ("majority", lambda p, n: binom.sf(n / 2, n, p), "tie counts as wrong"),
         ("majority", lambda p, n: 1 - binom.cdf((n - 1) // 2, n, p), "tie counts as right"),
         ("majority", lambda p, n: binom.pmf(n // 2 + 1, n, p), "expected"),
-        ("shares", lambda beta, shares: np.linalg.inv(beta) @ shares, "right answer"),
-        ("shares", lambda beta, shares: list(np.linalg.lstsq(beta, shares)[0]), "right answer"),
-        ("shares", lambda beta, shares: shares @ np.linalg.inv(beta), "confusion matrix"),
-        ("shares", lambda beta, shares: shares @ beta, "you used it as"),
-        ("shares", lambda beta, shares: (beta * shares).sum(axis=1), "once more"),
-        ("suspects", suspects_by_loops, "right answer"),
-        ("suspects", lambda table, given: pd.Series(suspects_by_loops(table, given)), "right answer"),
-        ("suspects", lambda table, given: suspects_by_loops(table, given, any), "expected"),
-        ("suspects", lambda table, given: table.argmax(1) != given, "likeliest class"),
     ],
 )
 def test_a_students_answer_gets_the_fitting_reply(exercise, attempt, reply):
