@@ -1,8 +1,8 @@
 """Active learning: the model chooses which documents get labeled.
 
 A strategy is a plain function that gives each unlabeled document a score; the highest is asked first.
-It is handed P(y|x), a row a document. If it is marked with `uses_votes`, or its argument is named `votes`,
-it is handed V(y,x) instead: how many EM iterations predicted each class for the document, from its words alone.
+It receives P(y|x), with one row per document. If it is marked with `uses_votes`, or its argument is named `votes`,
+it receives V(y,x) instead: how many EM iterations predicted each class for the document, from its words alone.
 """
 
 import inspect
@@ -28,7 +28,7 @@ TYPICAL_PER_CLASS = 2  # by default, queries are typical documents until there a
 
 
 def uses_votes(strategy: Strategy) -> Strategy:
-    """Have a strategy handed the votes, whatever its argument is called: `uses_votes(lambda v: -v.max(axis=1))`."""
+    """Mark a strategy, so that it receives the votes: `uses_votes(lambda v: -v.max(axis=1))`."""
     marked = wraps(strategy)(lambda votes: strategy(votes))
     marked.needs_votes = True  # type: ignore[attr-defined]
     return marked
@@ -46,7 +46,7 @@ def class_entropy(probabilities: NDArray) -> NDArray:
 
 
 def vote_entropy(votes: NDArray) -> NDArray:
-    """How much each document's label wavered during EM: 0 if it never changed."""
+    """How much each document's predicted label changed during EM: 0 if it never changed."""
     totals = np.sum(votes, axis=1, keepdims=True)
     if np.allclose(totals, 1) and np.any(np.mod(votes, 1)):
         raise ValueError("vote_entropy got probabilities, not votes. Wrap your strategy in uses_votes.")
@@ -54,13 +54,13 @@ def vote_entropy(votes: NDArray) -> NDArray:
 
 
 def top_two_margin(probabilities: NDArray) -> NDArray:
-    """The second-highest P(y|x) minus the highest: 0 for a dead heat, -1 for certainty."""
+    """The second-highest P(y|x) minus the highest: 0 for a tie, -1 for certainty."""
     ranked = np.sort(probabilities, axis=1)
     return ranked[:, -2] - ranked[:, -1]
 
 
 def random(probabilities: NDArray) -> NDArray:
-    """Every document ties, so the seed decides."""
+    """Every document gets the same score, so the seed decides the order."""
     return np.zeros(len(probabilities))
 
 
@@ -73,7 +73,7 @@ class Round(NamedTuple):
     n_queries: int  # so far in this run
     n_labeled: int
     score: float  # the accuracy on the validation documents; NaN without them, or without a model
-    asked: NDArray  # the rows labeled in this round
+    asked: NDArray  # the rows labeled in this batch
 
 
 class ActiveLearner:
@@ -83,13 +83,13 @@ class ActiveLearner:
     ----------
     model : a classifier or Pipeline with `predict_proba`
         Copied, never changed. This package's models and scikit-learn's semi-supervised ones are fitted to all
-        the documents, any other to the labeled ones alone.
-    X : whatever the model takes, a row a document
+        the documents, and any other model only to the labeled ones.
+    X : whatever the model takes, with one row per document
     y : labels of shape (documents,)
-        -1, None or NaN where unlabeled, which may be everywhere.
+        -1, None or NaN where unlabeled. All the documents may be unlabeled.
     strategy : str or function, optional
         "vote_entropy", "top_two_margin" (about as good, and faster), "class_entropy", "random", or your own.
-        By default the first, or the second if the model has no `iterate`. It may be assigned later.
+        The default is "vote_entropy", or "top_two_margin" if the model has no `iterate`. You may change it later.
         Until two classes have labels, every strategy but "random" asks for typical documents, one per cluster.
         The default goes on doing so until there are two labels per class seen, since that finds the other classes.
     random_state : int, optional
@@ -128,7 +128,7 @@ class ActiveLearner:
         self.strategy = strategy
         self.X, labels = any_classifier.as_rows(model, X), as_labels(y).copy()
         if len(labels) != self.X.shape[0]:
-            raise ValueError(f"X has {self.X.shape[0]} documents but y has {len(labels)} labels. Give one each.")
+            raise ValueError(f"X has {self.X.shape[0]} documents but y has {len(labels)} labels. Give one label each.")
         self._tie_break = np.random.default_rng(random_state).permutation(len(labels))
         self._refit(labels)
 
@@ -156,7 +156,7 @@ class ActiveLearner:
         return np.flatnonzero(~is_labeled(self.y))
 
     def query(self, n: int = 1) -> NDArray[np.intp]:
-        """The rows of `X` of the `n` unlabeled documents that score highest, or all that are left.
+        """The row numbers of the `n` unlabeled documents that score highest, or of all if fewer are left.
 
         An empty document, or a copy of one that is labeled or in the batch, teaches nothing and is asked last.
         """
@@ -198,7 +198,7 @@ class ActiveLearner:
         validation: tuple[ArrayLike, ArrayLike] | None = None,
         target_score: float | None = None,
     ) -> list[Round]:
-        """Ask `oracle`, a function from rows to their labels, batch by batch. Returns the history, start included.
+        """Ask `oracle`, a function from rows to labels, batch by batch. Returns the history, including the start.
 
         Stops after `max_queries`, at `target_score` on `validation` = (X, y), or when the pool is empty.
         """
@@ -206,7 +206,7 @@ class ActiveLearner:
         budget = len(self.y) if max_queries is None else max_queries
         check_number("max_queries", budget, 0, whole=True)
         if target_score is not None:
-            check_number("target_score (a share: 0.9 is 90%)", target_score, 0, 1)
+            check_number("target_score (a fraction: 0.9 is 90%)", target_score, 0, 1)
             if validation is None:
                 raise ValueError("target_score needs documents to score on: pass validation=(X, y).")
         history: list[Round] = []
@@ -231,9 +231,9 @@ class ActiveLearner:
                 last.set_params(**last.settings_for_classes(classes.tolist()))
             features = any_classifier.fit_transformers(model, self.X, classes, codes)
             if _needs_votes(self.strategy):
-                guesses = [snapshot.predict_proba(features).argmax(1) for snapshot in last.iterate(features, y)]
-                voters = guesses[1:] or guesses  # the start is no iteration
-                votes = np.sum([one_hot(guess, len(last.classes_)) for guess in voters], axis=0)
+                predictions = [snapshot.predict_proba(features).argmax(1) for snapshot in last.iterate(features, y)]
+                voters = predictions[1:] or predictions  # the initial model does not vote
+                votes = np.sum([one_hot(predicted, len(last.classes_)) for predicted in voters], axis=0)
             else:
                 any_classifier.fit_last(last, features, classes, codes)
         self.model = model
@@ -256,7 +256,7 @@ class ActiveLearner:
         return any_classifier.as_points(self.X, self._random_state)
 
     def _typicality(self, n: int) -> NDArray:
-        """Above 0 for up to `n` typical documents, and highest for that of the largest cluster."""
+        """Above 0 for up to `n` typical documents, and highest for the one from the largest cluster."""
         scores = np.zeros(len(self.y))
         placed = np.flatnonzero(self._points.any(axis=1))
         if len(placed):

@@ -45,7 +45,7 @@ def take(X: Rows, rows: NDArray) -> Rows:
 
 
 def content(X: Rows, row: np.integer) -> bytes:
-    """The same for two rows that hold the same, and empty for a row with no words."""
+    """Equal for two rows with equal contents, and empty for a row with no words."""
     if issparse(X):
         cells = slice(*X.indptr[row : row + 2])
         return X.indices[cells].tobytes() + X.data[cells].tobytes()
@@ -53,7 +53,7 @@ def content(X: Rows, row: np.integer) -> bytes:
 
 
 def as_points(X: Rows, random_state: int | None) -> NDArray:
-    """Coordinates in which like documents are near: LSA for texts and counts, and other numbers as they are.
+    """Coordinates in which similar documents are close: LSA for texts and counts, and other numbers as they are.
 
     A row with no words is at 0. So is every row of a table that is neither all texts nor all numbers.
     """
@@ -65,18 +65,18 @@ def as_points(X: Rows, random_state: int | None) -> NDArray:
             return np.zeros((len(table), 1))
         elif table.shape[1] <= LSA_DIMENSIONS or table.lt(0).any(axis=None):
             return table.to_numpy(float)
-    leveled = level_counts(csr_array(X, dtype=np.float32))
-    return LSA(leveled, random_state).coordinates(leveled)
+    scaled = level_counts(csr_array(X, dtype=np.float32))
+    return LSA(scaled, random_state).coordinates(scaled)
 
 
 def word_counts(texts: pd.Series) -> csr_array:
-    """Over the words that occur. Unlike CountVectorizer, the hashing takes texts of which none has a word."""
+    """Counts of the words that occur. Unlike CountVectorizer, hashing also works if no text has a word."""
     counts = HashingVectorizer(stop_words="english", alternate_sign=False, norm=None).transform(texts)
     return csr_array(counts[:, np.union1d(counts.indices, [0])])
 
 
 def fit_transformers(model: BaseEstimator, X: Rows, classes: NDArray, codes: NDArray) -> Rows:
-    """Fit the steps before a Pipeline's last, and return what that one gets. A step that needs labels sees no -1."""
+    """Fit the steps before a Pipeline's last, and return its input. A step that needs labels never sees -1."""
     if not isinstance(model, Pipeline):
         return X
     labeled = np.flatnonzero(codes != UNLABELED)

@@ -19,7 +19,7 @@ from ssplsa_core.labels import UNLABELED, one_hot
 from ssplsa_core.logistic import Logistic
 from ssplsa_core.representations import LSA, level_counts
 
-START_SHARPNESS = 30  # turns the cosines to the classes into the first pseudo-labels
+START_SHARPNESS = 30  # multiplies the cosines to the classes, which give the first pseudo-labels
 WORD_POWER = 8  # P_words is a mean over a document's words, and so is nearly flat without it
 HEAD_C = 10
 SCALING_PASSES = 30
@@ -36,36 +36,36 @@ def class_scales(scores: NDArray, prior: NDArray, firmness: float) -> NDArray:
 
 
 class Views(NamedTuple):
-    """What the model reads of some documents."""
+    """The features that the model reads, for some documents."""
 
-    leveled: csr_array
+    scaled: csr_array
     vectors: NDArray  # their sentence vectors: a table with no columns, except in `TwoViewPLSA`
 
 
 class BalancedPLSA(AspectClassifier):
     """Semi-supervised PLSA on pseudo-labels: g(x,α) = Σ_y q(y|x) P(y|α), with q(y|x) ∝ P_words(y|x)⁸ P_head(y|x) P(y).
 
-    P_words is PLSA's opinion, from one step of folding-in. P_head is that of a logistic regression (the head), which
+    P_words is PLSA's prediction, from one step of folding-in. P_head is that of a logistic regression (the head), which
     is fitted once, to the labeled documents' LSA coordinates. P(y) is the mean of the last q. So the class
     proportions are estimated from the texts, and the labels need not be a random sample.
 
     Parameters
     ----------
     n_aspects : int, optional
-        |A|, from the number of classes to 1,000. By default, one a class.
+        |A|, from the number of classes to 1,000. By default, one per class.
     class_prior : dict or Series from class to weight, or a list in the order of the sorted classes, optional
-        How common each class is, if you know. A badly wrong prior is worse than none.
+        How common each class is, if you know. A badly wrong prior is worse than no prior.
     firmness : float from 0 to 1
-        How closely the pseudo-labels keep to a given `class_prior`: at 1, exactly.
+        How closely the pseudo-labels must match a given `class_prior`. At 1, they match it exactly.
     max_iter, tol, smoothing, random_state
-        As in `PLSA`. The objective is not sure to rise, so by default all the iterations run.
+        As in `PLSA`. The objective may fall, so by default all the iterations run.
 
     Attributes
     ----------
     class_prior_ : ndarray of shape (classes,)
         The class proportions, as given or as estimated.
     class_scales_ : ndarray of shape (classes,)
-        The factor P(y) in q: the estimated proportions, or whatever brings q to the given ones.
+        The factor P(y) in q: the estimated proportions, or the factors that move q towards the given ones.
     head_ : Logistic
 
     Examples
@@ -94,18 +94,18 @@ class BalancedPLSA(AspectClassifier):
         self.firmness = firmness
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """P(y|x) ∝ √q(y|x): a row a document, a column for each of `classes_`."""
+        """P(y|x) ∝ √q(y|x): one row per document, and one column for each of `classes_`."""
         views = self._views(self._new_counts(X))
         q = self._from_words(self._mixtures(views)) * self._from_head(views) * self.class_scales_
-        # Both opinions come from the same words, so their product counts the evidence twice and is too sure.
-        return flush(normalize(np.sqrt(q)), views.leveled.dtype)
+        # Both predictions use the same words, so their product counts the evidence twice and is overconfident.
+        return flush(normalize(np.sqrt(q)), views.scaled.dtype)
 
     def fold_in(self, X: ArrayLike) -> NDArray:
-        """P(α|x) of each document, from its leveled counts."""
+        """P(α|x) of each document, from its scaled counts (see `level_counts`)."""
         return self._mixtures(self._views(self._new_counts(X)))
 
     def settings_for_classes(self, classes: list) -> dict:
-        """A class that the answers bring, and that `class_prior` does not name, counts as the rarest."""
+        """A new class in the answers that `class_prior` does not name gets the weight of the rarest class."""
         settings = super().settings_for_classes(classes)
         named = None if self.class_prior is None else by_name(self.class_prior, classes)
         if named and not named.keys().isdisjoint(classes):
@@ -118,12 +118,12 @@ class BalancedPLSA(AspectClassifier):
         codes, examples, example_codes = self._read_labels(views, y)
         self._fix_class_given_aspect(len(self.classes_))
         self.class_prior_ = self._first_prior()
-        self.lsa_ = LSA(views.leveled, self.random_state)
+        self.lsa_ = LSA(views.scaled, self.random_state)
         with thread_pools().limit(limits=1):  # on so small a problem, threads only wait for each other
             self.head_ = Logistic(HEAD_C).fit(self._head_features(examples), example_codes)
         from_head = self._from_head(views)
 
-        documents = Documents(views.leveled, len(self.class_given_aspect_))
+        documents = Documents(views.scaled, len(self.class_given_aspect_))
         self._start_aspects(documents)
         similarities = self._similarities(views, examples, one_hot(example_codes, len(self.classes_)))
         q = self._pseudo_labels(softmax(similarities, axis=1), codes)
@@ -137,9 +137,9 @@ class BalancedPLSA(AspectClassifier):
             yield step.log_likelihood
 
     def _similarities(self, views: Views, examples: Views, is_of_class: NDArray) -> NDArray:
-        """The start: the cosine to each class's examples. Unlike the head, it favors no class for having more."""
-        class_sums = is_of_class.T.astype(float) @ self.lsa_.tf_idf(examples.leveled)
-        return START_SHARPNESS * (self.lsa_.tf_idf(views.leveled) @ unit_length(class_sums).T)
+        """Initial scores: the cosine to each class's examples. Unlike the head, it does not favor large classes."""
+        class_sums = is_of_class.T.astype(float) @ self.lsa_.tf_idf(examples.scaled)
+        return START_SHARPNESS * (self.lsa_.tf_idf(views.scaled) @ unit_length(class_sums).T)
 
     def _from_words(self, aspect_given_doc: NDArray) -> NDArray:
         """P_words(y|x)⁸."""
@@ -164,7 +164,7 @@ class BalancedPLSA(AspectClassifier):
         return weights / weights.sum()
 
     def _start_aspects(self, documents: Documents) -> None:
-        """A uniform P(w|α). If a class has several aspects, each document divides itself among them at random."""
+        """A uniform P(w|α). If a class has several aspects, each document is split among them at random."""
         n_aspects = len(self.class_given_aspect_)
         noise = check_random_state(self.random_state).exponential(size=(documents.n_docs, n_aspects))
         class_totals = (noise @ self.class_given_aspect_) @ self.class_given_aspect_.T
@@ -172,10 +172,10 @@ class BalancedPLSA(AspectClassifier):
         self.word_given_aspect_ = np.full((n_aspects, documents.n_words), 1 / documents.n_words, documents.dtype)
 
     def _mixtures(self, views: Views) -> NDArray:
-        return fold_in(Documents(views.leveled, len(self.word_given_aspect_)), self.word_given_aspect_, n_steps=1)
+        return fold_in(Documents(views.scaled, len(self.word_given_aspect_)), self.word_given_aspect_, n_steps=1)
 
     def _head_features(self, views: Views) -> NDArray:
-        return self.lsa_.coordinates(views.leveled).astype(float)
+        return self.lsa_.coordinates(views.scaled).astype(float)
 
     def _views(self, counts: csr_array, *, fitting: bool = False) -> Views:
         return Views(level_counts(counts), vectors=np.empty((counts.shape[0], 0)))
@@ -184,4 +184,4 @@ class BalancedPLSA(AspectClassifier):
         """Set the classes. Returns each document's class code, the examples of the classes, and their codes."""
         self.classes_, codes = check_labels(y, len(views.vectors))
         labeled = codes != UNLABELED
-        return codes, Views(views.leveled[labeled], views.vectors[labeled]), codes[labeled]
+        return codes, Views(views.scaled[labeled], views.vectors[labeled]), codes[labeled]

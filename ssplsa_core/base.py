@@ -27,7 +27,7 @@ class EMModel(BaseEstimator):
     n_iter_ : int
         The iterations taken.
     log_likelihood_history_, objective_history_ : ndarray of shape (n_iter_,)
-        Entry i belongs to the parameters after i iterations: each E step measures what it is handed.
+        Entry i belongs to the parameters after i iterations: each E step scores the parameters it receives.
         The objective is the log-likelihood plus the smoothing's term.
     """
 
@@ -40,7 +40,7 @@ class EMModel(BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Run EM until the objective's relative change is under `tol`, or for `max_iter` iterations.
 
-        `X` holds word counts, a row a document, sparse or dense. In `y`, -1, None or NaN means unlabeled.
+        `X` holds word counts, one row per document, sparse or dense. In `y`, -1, None or NaN means unlabeled.
         A fit that is refused or interrupted leaves the model as it was.
         """
         return self._fit(X, y)
@@ -89,9 +89,9 @@ class EMModel(BaseEstimator):
             yield
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
-        """Set the start and yield NaN; then, for ever, take an EM step and yield its log-likelihood.
+        """Set the initial values and yield NaN. Then repeat without end: take an EM step, yield its log-likelihood.
 
-        A step replaces the fitted arrays and never writes into them, so that snapshots stay true.
+        A step replaces the fitted arrays and never writes into them, so that earlier snapshots do not change.
         """
         raise NotImplementedError
 
@@ -102,7 +102,7 @@ class EMModel(BaseEstimator):
         return step
 
     def _finish(self) -> None:
-        """Fit whatever only a prediction needs."""
+        """Fit the parts that are needed only for predictions."""
 
     def _log_prior(self) -> float:
         """What smoothing adds to the objective."""

@@ -11,8 +11,8 @@ from ssplsa_core.checks import check_probabilities
 from ssplsa_core.labels import as_labels, is_labeled
 
 LOG_TEMPERATURES = np.linspace(-2, 6, 161)
-PRIOR_WIDTH = 0.1  # of a Cauchy prior on log T: a few labels leave an honest model alone, and still cure a wild one
-SMALLEST = 1e-30  # stands in for a probability that was rounded to 0, which no power would raise
+PRIOR_WIDTH = 0.1  # of a Cauchy prior on log T, so that a few labels correct only a large miscalibration
+SMALLEST = 1e-30  # replaces a probability that was rounded to 0, since every power of 0 is 0
 
 
 def at_temperature(probabilities: NDArray, temperature: float) -> NDArray:
@@ -20,7 +20,7 @@ def at_temperature(probabilities: NDArray, temperature: float) -> NDArray:
 
 
 def fit_temperature(y: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None = None) -> float:
-    """T from its likelihood and its prior, averaged in the logarithm. Above 1, the model was too sure."""
+    """T from the posterior mean of log T. A value above 1 means that the model was overconfident."""
     codes, table = check_probabilities(y, probabilities, classes)
     rows, log_table = np.arange(len(codes)), np.log(table.astype(float) + SMALLEST)
     log_likelihoods = [log_softmax(log_table / t, axis=1)[rows, codes].sum() for t in np.exp(LOG_TEMPERATURES)]
@@ -59,6 +59,6 @@ def calibrate(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> Calibrated:
     labels, probabilities = as_labels(y), model.predict_proba(X)
     if len(labels) != len(probabilities) or not (labeled := is_labeled(labels)).any():
         raise ValueError(f"Give y an entry for each of the {len(probabilities)} documents, and label at least one.")
-    if strangers := set(labels[labeled].tolist()) - set(model.classes_.tolist()):
-        raise ValueError(f"The model never learned the class {strangers.pop()!r}. Train it on one, or leave those out.")
+    if unknown := set(labels[labeled].tolist()) - set(model.classes_.tolist()):
+        raise ValueError(f"The model never learned the class {unknown.pop()!r}. Train it on that class, or omit it.")
     return Calibrated(model, fit_temperature(labels[labeled], probabilities[labeled], model.classes_))

@@ -1,4 +1,4 @@
-"""The supervised PLSA classifier, which is also where the semi-supervised models start."""
+"""The supervised PLSA classifier, which also gives the semi-supervised models their initial values."""
 
 from collections.abc import Iterator
 
@@ -49,18 +49,18 @@ class AspectClassifier(EMClassifier):
         return fold_in(Documents(self._new_counts(X), len(self.word_given_aspect_)), self.word_given_aspect_)
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """P(y|x): a row a document, a column for each of `classes_`."""
+        """P(y|x): one row per document, and one column for each of `classes_`."""
         mixtures = self.fold_in(X)
         return flush(self._class_given_doc(mixtures), mixtures.dtype)
 
     def settings_for_classes(self, classes: list) -> dict:
-        """What `ActiveLearner` must set before a refit, since the answers may have brought new classes."""
+        """What `ActiveLearner` must set before a refit, since the answers may contain new classes."""
         return {} if self.n_aspects is None else {"n_aspects": max(self.n_aspects, len(classes))}
 
     def _class_given_doc(self, aspect_given_doc: NDArray) -> NDArray:
         return normalize(aspect_given_doc @ self.class_given_aspect_)
 
-    def _share_out_aspects(self, counts: csr_array, y: ArrayLike | None) -> NDArray:
+    def _assign_aspects(self, counts: csr_array, y: ArrayLike | None) -> NDArray:
         """Set the classes and the fixed P(y|α), and return each document's class code."""
         self.classes_, codes = check_labels(y, counts.shape[0])
         self._fix_class_given_aspect(len(self.classes_))
@@ -74,7 +74,7 @@ class AspectClassifier(EMClassifier):
         self, counts: csr_array, y: ArrayLike | None, max_iter: int = SUPERVISED_ITERATIONS
     ) -> tuple[Documents, NDArray]:
         """Start from the supervised model, with a uniform P(α|x) for each unlabeled document."""
-        codes = self._share_out_aspects(counts, y)
+        codes = self._assign_aspects(counts, y)
         n_aspects = len(self.class_given_aspect_)
         supervised = PLSAClassifier(
             n_aspects, max_iter=max_iter, tol=0, smoothing=self.smoothing, random_state=self.random_state
@@ -93,7 +93,7 @@ class PLSAClassifier(AspectClassifier):
     Parameters
     ----------
     n_aspects : int, optional
-        |A|, from the number of classes to 1,000. By default, two a class.
+        |A|, from the number of classes to 1,000. By default, two per class.
     max_iter, tol, smoothing, random_state
         As in `PLSA`.
 
@@ -105,7 +105,7 @@ class PLSAClassifier(AspectClassifier):
     """
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:
-        codes = self._share_out_aspects(counts, y)
+        codes = self._assign_aspects(counts, y)
         labeled, n_aspects = codes != UNLABELED, len(self.class_given_aspect_)
         documents = Documents(counts[labeled], n_aspects)
         self.word_given_aspect_, self.aspect_given_doc_ = random_start(documents, n_aspects, self.random_state)

@@ -8,7 +8,7 @@
 need only the ratio R = n/s, and that only where n is not zero.
 
 An array `a_given_b` has one row for each b, and each row sums to 1. `documents` is a sparse table of
-counts, a row a document. The models run `fast/kernel.py`, which gives the same numbers sooner.
+counts, with one row per document. The models run `fast/kernel.py`, which gives the same numbers faster.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, sparray
 
-FLOOR = 1e-20  # keeps s above zero, and lets an aspect that a document has lost come back
+FLOOR = 1e-20  # keeps s above zero, and lets an aspect's weight in a document grow again from zero
 PREDICT_STEPS = 15  # of folding-in
 
 
@@ -25,7 +25,7 @@ class Step(NamedTuple):
     word_given_aspect: NDArray
     aspect_given_doc: NDArray
     aspect_counts: NDArray  # N(x,α)
-    log_likelihood: float  # of the parameters that went in
+    log_likelihood: float  # of the parameters before the step
 
 
 def e_step(n: coo_array, word_given_aspect: NDArray, t: NDArray) -> tuple[coo_array, float]:
@@ -68,9 +68,9 @@ def fold_in(documents: sparray, word_given_aspect: NDArray, n_steps: int = PREDI
 def normalize(weights: NDArray) -> NDArray:
     """Scale each row to sum to 1. A row of zeros becomes uniform."""
     totals = np.einsum("ij->i", weights, dtype=np.float64).astype(np.result_type(weights, np.float32))
-    shares = weights / np.where(totals > 0, totals, 1)[:, None]
-    shares[totals == 0] = 1 / weights.shape[1]
-    return shares
+    normalized = weights / np.where(totals > 0, totals, 1)[:, None]
+    normalized[totals == 0] = 1 / weights.shape[1]
+    return normalized
 
 
 def working_dtype(counts: sparray | NDArray) -> type[np.floating]:

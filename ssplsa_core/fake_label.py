@@ -18,9 +18,9 @@ class FakeLabelPLSA(AspectClassifier):
     Parameters
     ----------
     n_aspects : int, optional
-        |A|, from the number of classes to 1,000. By default, two a class.
+        |A|, from the number of classes to 1,000. By default, two per class.
     fake_weight : float
-        λ, from 0 to 1: the share of y₀'s probability that each class gets in a prediction.
+        λ, from 0 to 1: the fraction of y₀'s probability that each class gets in a prediction.
         It changes the confidence, never the predicted class.
     max_iter, tol, smoothing, random_state
         As in `PLSA`.

@@ -14,7 +14,7 @@ MARKS_AS_TEXT = {"-1", "-1.0", "nan", "None", "<NA>"}  # what astype(str) makes 
 
 
 def as_labels(y: ArrayLike) -> NDArray:
-    """`y` as a flat array. Refuses labels in which a change of type has disguised the mark for "unlabeled"."""
+    """`y` as a flat array. Refuses labels in which a change of type has hidden the mark for "unlabeled"."""
     labels = np.asarray(y)
     if labels.dtype.kind == "U" and not isinstance(y, np.ndarray):  # NumPy has turned any -1 or NaN into a string
         labels = np.asarray(y, dtype=object)
@@ -70,7 +70,7 @@ def scored_rows(y: ArrayLike) -> NDArray[np.bool_]:
 
 
 def labeled_accuracy(y: ArrayLike, predicted: NDArray, sample_weight: ArrayLike | None = None) -> float:
-    """The share of the labeled documents that were predicted correctly."""
+    """The fraction of the labeled documents that were predicted correctly."""
     labels = as_labels(y)
     if len(labels) != len(predicted):
         raise ValueError(f"X has {len(predicted)} documents but y has {len(labels)} labels. Give one each.")

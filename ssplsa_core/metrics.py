@@ -5,10 +5,10 @@ value in `y_true` or `y_pred`, sorted, as in scikit-learn. A ratio of 0/0 is def
 predicted has precision 0, one that never occurs has recall 0, and either has F1 0.
 `probabilities` has a column for each of `classes`, by default 0, 1, …; pass a model's `classes_`.
 
->>> truth, guess = ["cat", "cat", "cat", "dog"], ["cat", "cat", "dog", "dog"]
->>> confusion_matrix(truth, guess).tolist()
+>>> truth, predicted = ["cat", "cat", "cat", "dog"], ["cat", "cat", "dog", "dog"]
+>>> confusion_matrix(truth, predicted).tolist()
 [[2, 1], [0, 1]]
->>> accuracy(truth, guess), precision(truth, guess).tolist(), recall(truth, guess, average="micro")
+>>> accuracy(truth, predicted), precision(truth, predicted).tolist(), recall(truth, predicted, average="micro")
 (0.75, [1.0, 0.5], 0.75)
 """
 
@@ -37,42 +37,42 @@ __all__ = [
     "roc_curve",
 ]
 
-Score = Any  # an array with one score a class, or one float if averaged
+Score = Any  # an array with one score per class, or one float if averaged
 
 
 def confusion_matrix(y_true: ArrayLike, y_pred: ArrayLike) -> NDArray[np.intp]:
     """Entry [i, j] counts the examples of true class i that were predicted as class j."""
-    truth, guess = _paired(y_true, y_pred)
+    truth, predicted = _paired(y_true, y_pred)
     labeled = scored_rows(truth)
-    if not is_labeled(guess).all():
+    if not is_labeled(predicted).all():
         raise ValueError(
             f"A prediction is missing ({HOW_TO_MARK}). Score only the examples that have one. "
             "If -1 is a class, recode the classes -1 and 1 as 0 and 1."
         )
-    truth, guess = (np.array(labels[labeled].tolist()) for labels in (truth, guess))
-    classes = unique_labels(truth, guess)
+    truth, predicted = (np.array(labels[labeled].tolist()) for labels in (truth, predicted))
+    classes = unique_labels(truth, predicted)
     matrix = np.zeros((len(classes), len(classes)), dtype=np.intp)
-    np.add.at(matrix, (np.searchsorted(classes, truth), np.searchsorted(classes, guess)), 1)
+    np.add.at(matrix, (np.searchsorted(classes, truth), np.searchsorted(classes, predicted)), 1)
     return matrix
 
 
 def accuracy(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """The share of the examples that were predicted correctly."""
+    """The fraction of the examples that were predicted correctly."""
     matrix = confusion_matrix(y_true, y_pred)
     return float(matrix.trace() / matrix.sum())
 
 
 def precision(y_true: ArrayLike, y_pred: ArrayLike, average: str | None = None) -> Score:
-    """TP / (TP + FP): of the examples predicted as a class, the share that belong to it.
+    """TP / (TP + FP): of the examples predicted as a class, the fraction that belong to it.
 
-    One score a class; `average="macro"` takes their mean, and `"micro"` pools the counts first.
+    There is one score per class. `average="macro"` takes their mean, and `"micro"` pools the counts first.
     """
     matrix = confusion_matrix(y_true, y_pred)
     return _ratio(matrix.diagonal(), matrix.sum(axis=0), average)
 
 
 def recall(y_true: ArrayLike, y_pred: ArrayLike, average: str | None = None) -> Score:
-    """TP / (TP + FN): of the examples that belong to a class, the share found. `average` as in `precision`."""
+    """TP / (TP + FN): the fraction of a class's examples that were found. `average` is as in `precision`."""
     matrix = confusion_matrix(y_true, y_pred)
     return _ratio(matrix.diagonal(), matrix.sum(axis=1), average)
 
@@ -122,7 +122,7 @@ def calibration_error(
 def accuracy_by_coverage(
     y_true: ArrayLike, probabilities: ArrayLike, classes: ArrayLike | None = None
 ) -> tuple[NDArray, NDArray]:
-    """For each threshold of confidence, from the highest: the share of examples answered, and their accuracy."""
+    """For each threshold of confidence, from the highest: the fraction of examples kept, and their accuracy."""
     codes, table = check_probabilities(y_true, probabilities, classes)
     wrong, right = _counts_above(table.argmax(axis=1) == codes, table.max(axis=1))
     return (wrong + right) / len(codes), right / (wrong + right)
@@ -141,7 +141,7 @@ def roc_curve(is_positive: ArrayLike, scores: ArrayLike) -> tuple[NDArray, NDArr
 
 
 def roc_auc(is_positive: ArrayLike, scores: ArrayLike) -> float:
-    """The area under the ROC curve: the chance that a positive outscores a negative, with a tie as half."""
+    """The area under the ROC curve: the chance that a positive scores above a negative. A tie counts half."""
     false_rate, true_rate = roc_curve(is_positive, scores)
     return float(np.trapezoid(true_rate, false_rate))
 

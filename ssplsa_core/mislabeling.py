@@ -1,4 +1,4 @@
-"""Semi-supervised PLSA that guesses a label ỹ for each unlabeled document, and models the guess's errors."""
+"""Semi-supervised PLSA that gives each unlabeled document a pseudo-label ỹ, and models the errors of ỹ."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from ssplsa_core.fast.kernel import flush, fold_in
 from ssplsa_core.labels import UNLABELED, sum_by
 
 RELABEL_STEPS = 5  # of folding-in
-TIE = 1e-5  # probabilities this close are equal, but for float32's rounding
+TIE = 1e-5  # probabilities this close differ only by float32's rounding
 
 
 class MislabelingPLSA(AspectClassifier):
@@ -22,19 +22,19 @@ class MislabelingPLSA(AspectClassifier):
     Parameters
     ----------
     n_aspects : int, optional
-        |A|, from the number of classes to 1,000. By default, two a class.
+        |A|, from the number of classes to 1,000. By default, two per class.
     clustering : {"hard", "soft"}
         Hard keeps each aspect in one class. Soft learns P̃(y|α) for the unlabeled documents and predicts with it.
     relabel : bool
-        Guess ỹ anew after each iteration, from the words alone. Only without it is the objective sure to rise.
+        Update the pseudo-labels ỹ after each iteration, from the words alone. The objective may then fall.
     max_iter, tol, smoothing, random_state
         As in `PLSA`.
 
     Attributes
     ----------
     mislabeling_ : ndarray of shape (classes, classes)
-        β[k,h] = P(ỹ=k | y=h); each column sums to 1. EM drives it to the identity, so it is no
-        estimate of the error rates.
+        β[k,h] = P(ỹ=k | y=h); each column sums to 1. EM drives it to the identity, so it does not
+        estimate the error rates.
     imperfect_labels_ : ndarray of shape (unlabeled documents,)
         ỹ, in the order of the unlabeled rows. A tie between classes goes to the first.
     class_given_aspect_ : ndarray of shape (aspects, classes)
@@ -72,36 +72,38 @@ class MislabelingPLSA(AspectClassifier):
         unlabeled, n_classes = codes == UNLABELED, len(self.classes_)
         fixed = self.class_given_aspect_.T  # [y, α]
         row_of_g = codes + n_classes  # in the table below, which has a row for each ỹ, then for each y
-        row_of_g[unlabeled] = self._guess(documents, unlabeled, PREDICT_STEPS)
+        row_of_g[unlabeled] = self._pseudo_label(documents, unlabeled, PREDICT_STEPS)
         self.mislabeling_ = 0.5 * np.eye(n_classes) + 0.5 / n_classes
         if self.clustering == "soft":
             self.class_given_aspect_ = 0.9 * self.class_given_aspect_ + 0.1 / n_classes
         yield np.nan
         while True:
-            guess_given_aspect = self.mislabeling_ @ self.class_given_aspect_.T + FLOOR  # [k, α]
-            step = self._step(documents, np.vstack([guess_given_aspect, fixed]).take(row_of_g, axis=0))
-            guess_counts = sum_by(row_of_g, 2 * n_classes, step.aspect_counts)[:n_classes]  # Σ N(x,α) over ỹ(x) = k
-            self._update_errors(guess_counts / guess_given_aspect)
+            pseudo_label_given_aspect = self.mislabeling_ @ self.class_given_aspect_.T + FLOOR  # [k, α]
+            step = self._step(documents, np.vstack([pseudo_label_given_aspect, fixed]).take(row_of_g, axis=0))
+            pseudo_label_counts = sum_by(row_of_g, 2 * n_classes, step.aspect_counts)[
+                :n_classes
+            ]  # Σ N(x,α) over ỹ(x) = k
+            self._update_errors(pseudo_label_counts / pseudo_label_given_aspect)
             if self.relabel:
-                row_of_g[unlabeled] = self._guess(documents, unlabeled, RELABEL_STEPS)
+                row_of_g[unlabeled] = self._pseudo_label(documents, unlabeled, RELABEL_STEPS)
             yield step.log_likelihood
 
-    def _guess(self, documents: Documents, unlabeled: NDArray, n_steps: int) -> NDArray:
-        # Not from the training P(α|x): that already contains ỹ, and would hand it straight back.
+    def _pseudo_label(self, documents: Documents, unlabeled: NDArray, n_steps: int) -> NDArray:
+        # Not from the training P(α|x): that already contains ỹ, and would only repeat it.
         from_words = fold_in(documents, self.word_given_aspect_, n_steps)[unlabeled]
         chances = from_words @ self.class_given_aspect_
-        # A tie goes to the first class. Left to rounding, it would send EM another way on another processor.
-        guesses = (chances >= chances.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-        self.imperfect_labels_ = self.classes_[guesses]
-        return guesses
+        # A tie goes to the first class. If rounding decided, EM's result would depend on the processor.
+        pseudo_labels = (chances >= chances.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
+        self.imperfect_labels_ = self.classes_[pseudo_labels]
+        return pseudo_labels
 
     def _update_errors(self, ratio: NDArray) -> None:
         """The M step for β and P̃, from J(k,α,y) = ratio[k,α] · β[k,y] · P(y|α)."""
         summed_over_aspects = self.mislabeling_ * (ratio @ self.class_given_aspect_)
-        summed_over_guesses = self.class_given_aspect_ * (ratio.T @ self.mislabeling_)
+        summed_over_pseudo_labels = self.class_given_aspect_ * (ratio.T @ self.mislabeling_)
         self.mislabeling_ = _renew(self.mislabeling_.T, summed_over_aspects.T).T
         if self.clustering == "soft":
-            self.class_given_aspect_ = _renew(self.class_given_aspect_, summed_over_guesses)
+            self.class_given_aspect_ = _renew(self.class_given_aspect_, summed_over_pseudo_labels)
 
 
 def _renew(old: NDArray, evidence: NDArray) -> NDArray:

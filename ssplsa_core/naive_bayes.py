@@ -1,4 +1,4 @@
-"""Naive Bayes with EM (Nigam, McCallum, Thrun and Mitchell, 2000): one hidden class a document."""
+"""Naive Bayes with EM (Nigam, McCallum, Thrun and Mitchell, 2000): one hidden class per document."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ class NaiveBayesEM(EMClassifier):
     Parameters
     ----------
     max_iter : int
-        The most EM iterations. With 0 this is plain naive Bayes on the labeled documents.
+        The largest number of EM iterations. With 0 this is plain naive Bayes on the labeled documents.
     tol : float
         Stop once the objective's relative change is under this.
     smoothing : float
@@ -45,7 +45,7 @@ class NaiveBayesEM(EMClassifier):
         self.smoothing = smoothing
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """P(y|x): a row a document, a column for each of `classes_`."""
+        """P(y|x): one row per document, and one column for each of `classes_`."""
         return _posterior(self._log_joint(self._new_counts(X)))[0]
 
     def _steps(self, counts: csr_array, y: ArrayLike | None) -> Iterator[float]:

@@ -1,4 +1,4 @@
-"""Our model of labels that may be wrong: β once a document, with the words as a second labeler."""
+"""Our model of labels that may be wrong: one draw from β per document, with the words as a second labeler."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -19,13 +19,13 @@ from ssplsa_core.representations import level_counts
 FOLDING_STEPS = 2  # stopping this early keeps a few rare words from deciding
 POWER = 3  # of P_words(y|x)
 PRIOR_POWER = 0.75  # under 1: smoothing flattens a small class's words, so P_words holds some of P(y) already
-START_LABELS = 10  # the least that a class starts with, if it has as many
+START_LABELS = 10  # a class starts with at least this many labels, if it has that many
 RIGHT_COUNT = 3.1  # added to the diagonal of β's counts
 WRONG_COUNT = 0.1  # added to the rest
 
 
 def deal_folds(counts: csr_array, codes: NDArray, n_folds: int, random_state: int | None) -> NDArray:
-    """Each document's fold. A label is spread over the folds, but copies stay together, or they would vouch."""
+    """Each document's fold. A class is spread over the folds. Copies, which confirm each other, stay together."""
     projections = counts @ check_random_state(random_state).rand(counts.shape[1])  # equal only for copies
     text_of_doc = np.unique(projections, return_inverse=True)[1]
     label_of_text = np.full(text_of_doc.max() + 1, UNLABELED)
@@ -66,9 +66,9 @@ class Folds:
 
 
 class NoisyLabelPLSA(EMClassifier):
-    """Finds and mends wrong labels: q(y|x) ∝ P_words(y|x)³ · P(y)^¾ · β[ỹ(x),y], with one aspect a class.
+    """Finds and corrects wrong labels: q(y|x) ∝ P_words(y|x)³ · P(y)^¾ · β[ỹ(x),y], with one aspect per class.
 
-    P_words comes from the documents in the other folds, so no label vouches for itself. The model assumes that most
+    P_words comes from the documents in the other folds, so no label can confirm itself. The model assumes that most
     of a class's labels are right, and that errors depend on the class alone. A class's only example keeps its label.
     Settings other than `n_folds` are as in `PLSA`. The objective is the labels' log-likelihood, and may fall.
 
@@ -77,7 +77,8 @@ class NoisyLabelPLSA(EMClassifier):
     mislabeling_ : ndarray of shape (classes, classes)
         β[k,h] = P(ỹ=k | y=h), for the labels that are not trusted.
     transduction_, doubt_, folds_ : ndarray of shape (documents,)
-        The mended label; 1 − q(ỹ|x), which is 0 for a trusted or missing label; and the fold.
+        `transduction_` is the corrected label, and `folds_` is the document's fold.
+        `doubt_` is 1 − q(ỹ|x), or 0 for a trusted or missing label.
     class_given_doc_, class_prior_ : ndarray
         q(y|x), and P(y) among the labeled documents.
 
@@ -113,7 +114,7 @@ class NoisyLabelPLSA(EMClassifier):
         return self._snapshots(X, y, trusted=trusted)
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
-        """P(y|x) from the words alone: a row a document, a column for each of `classes_`."""
+        """P(y|x) from the words alone: one row per document, and one column for each of `classes_`."""
         documents = Documents(level_counts(self._new_counts(X)), len(self.classes_))
         evidence = evidence_of_words(documents, self.word_given_aspect_)
         return flush(self._with_prior(evidence), documents.dtype)
@@ -147,9 +148,9 @@ class NoisyLabelPLSA(EMClassifier):
             yield np.log(joint[doubtful].sum(axis=1)).sum()
 
     def _first_weights(self, folds: Folds, given: NDArray, doubtful: NDArray) -> NDArray:
-        """At first a doubtful label counts only as far as the words bear it out.
+        """At first a doubtful label counts only as far as the words support it.
 
-        Wrong labels from a large class can outnumber a small class's own, so the words lean to the larger classes.
+        Wrong labels from a large class can outnumber a small class's own, so the words favor the larger classes.
         """
         q = given.astype(float)
         prior = _class_prior(q[given.any(axis=1)])

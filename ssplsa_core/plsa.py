@@ -30,7 +30,7 @@ class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, EMModel):
     n_aspects : int
         |A|, at most 1,000.
     max_iter : int
-        The most EM iterations.
+        The largest number of EM iterations.
     tol : float
         Stop once the objective's relative change is under this. 0 always runs `max_iter` iterations.
     smoothing : float
@@ -43,7 +43,7 @@ class PLSA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, EMModel):
     word_given_aspect_ : ndarray of shape (aspects, words)
         P(w|α).
     aspect_given_doc_ : ndarray of shape (training documents, aspects)
-        P(α|x) as training left it.
+        P(α|x) at the end of training.
 
     Examples
     --------

@@ -1,8 +1,8 @@
-"""Each class's share of the documents, with an interval, by prediction-powered inference.
+"""The class proportions, with intervals, by prediction-powered inference.
 
 Counting a model's predictions repeats its mistakes. A random sample of labels measures them, and corrects the count:
 
-    share = λ · (mean of f over all N documents) + (mean of label − λ f over the n labeled ones)
+    proportion = λ · (mean of f over all N documents) + (mean of label − λ f over the n labeled ones)
 
 f is the model's probability of the class, and the label is 1 or 0. The weight λ, from 0 to 1, is the one that makes
 the intervals narrowest. So a useless model is ignored, and the labels alone remain.
@@ -21,7 +21,7 @@ Z = 1.96  # standard errors in a 95% interval
 
 
 def class_shares(model: Any, X: Any, y: ArrayLike, *, groups: ArrayLike | None = None) -> pd.DataFrame:
-    """The `share` of each class among the documents, and its 95% interval from `low` to `high`.
+    """The proportion of each class as `share`, and its 95% interval from `low` to `high`.
 
     Parameters
     ----------
@@ -55,21 +55,21 @@ def class_shares(model: Any, X: Any, y: ArrayLike, *, groups: ArrayLike | None =
 
     weight = _best_weight(is_of_class, f_of_sample, f)
     errors = is_of_class - weight * f_of_sample
-    share = np.maximum(weight * f.mean(axis=0) + errors.mean(axis=0), 0)
-    share /= share.sum()
+    proportions = np.maximum(weight * f.mean(axis=0) + errors.mean(axis=0), 0)
+    proportions /= proportions.sum()
 
-    # A sample with no mistake about a class does not show that there is none. So the interval counts two imaginary
-    # documents: one of the class that the model misses, and one that it wrongly claims.
-    errors = np.vstack([errors, np.ones(len(share)), np.full(len(share), -weight)])
+    # A sample with no mistake about a class does not show that there is none. So the interval adds two artificial
+    # documents: one of the class that the model misses, and one that it wrongly assigns to the class.
+    errors = np.vstack([errors, np.ones(len(proportions)), np.full(len(proportions), -weight)])
     center = weight * f.mean(axis=0) + errors.mean(axis=0)
     variance = (weight * f).var(axis=0) / len(f) + errors.var(axis=0) * (1 / len(errors) + _repeated(groups, len(f)))
     margin = Z * np.sqrt(variance)
-    interval = {"low": np.clip(center - margin, 0, share), "high": np.clip(center + margin, share, 1)}
-    return pd.DataFrame({"share": share, **interval}, index=table.columns)
+    interval = {"low": np.clip(center - margin, 0, proportions), "high": np.clip(center + margin, proportions, 1)}
+    return pd.DataFrame({"share": proportions, **interval}, index=table.columns)
 
 
 def _best_weight(is_of_class: NDArray, f_of_sample: NDArray, f: NDArray) -> float:
-    """One λ for all the classes, so that their shares sum to 1 (as in PPI++)."""
+    """One λ for all the classes, so that their proportions sum to 1 (as in PPI++)."""
     covariance = np.sum((is_of_class - is_of_class.mean(axis=0)) * f_of_sample) / len(f_of_sample)
     variance = (1 + len(f_of_sample) / len(f)) * f.var(axis=0).sum()
     return float(np.clip(covariance / variance, 0, 1)) if variance > 1e-12 else 0.0

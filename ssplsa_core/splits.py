@@ -3,8 +3,8 @@
 Each function takes the labels. An unlabeled document (-1, None or NaN) has no right answer to
 test against, so it is in no test set.
 
-A copy of a test document in the training set gives its answer away. With `groups=corpus.text_ids`, all the
-copies of a text count as one document, and stay on one side.
+A copy of a test document in the training set reveals its answer. With `groups=corpus.text_ids`, all the
+copies of a text count as one document, and are in the same set.
 """
 
 from typing import NamedTuple
@@ -37,7 +37,7 @@ def hold_out(
     groups: ArrayLike | None = None,
     random_state: Seed = None,
 ) -> Split:
-    """Set a random share of the labeled documents aside; stratified, the same share of each class.
+    """Set a random fraction of the labeled documents aside. If stratified, it is the same fraction of each class.
 
     >>> train, test = hold_out([0, 0, 0, 0, 1, 1, 1, 1], 0.25, random_state=0)
     >>> len(train), len(test)
@@ -74,7 +74,7 @@ def repeated_hold_out(
 def k_fold(
     y: ArrayLike, k: int = 5, *, stratify: bool = True, groups: ArrayLike | None = None, random_state: Seed = None
 ) -> list[Split]:
-    """Deal the labeled documents into `k` folds, like cards, so that each is tested exactly once.
+    """Split the labeled documents into `k` folds, so that each is tested exactly once.
 
     The result also serves as `cv=` in scikit-learn's `cross_val_score` and `GridSearchCV`.
 
@@ -83,9 +83,9 @@ def k_fold(
     """
     codes = _strata(y, stratify)
     group_of = _group_numbers(groups, len(codes))
-    deck = np.concatenate(_shuffled_classes(one_per_group(codes, group_of), random_state))
-    check_number("k, which cannot exceed the number of labeled documents,", k, 2, len(deck), whole=True)
-    return [_split(codes, group_of, deck[fold::k]) for fold in range(k)]
+    shuffled = np.concatenate(_shuffled_classes(one_per_group(codes, group_of), random_state))
+    check_number("k, which cannot exceed the number of labeled documents,", k, 2, len(shuffled), whole=True)
+    return [_split(codes, group_of, shuffled[fold::k]) for fold in range(k)]
 
 
 def hide_labels(y: ArrayLike, ratio: float, *, draw: str = "stratified", random_state: Seed = None) -> NDArray:
@@ -154,7 +154,7 @@ def _shuffled_classes(codes: NDArray, random_state: Seed) -> list[NDArray]:
 
 
 def _in_proportion(classes: list[NDArray]) -> NDArray:
-    """All the rows in one order, every beginning of which holds the classes in proportion."""
+    """All the rows, in an order in which the first n rows have about the class proportions, for every n."""
     places = [(np.arange(len(members)) + 0.5) / len(members) for members in classes]
     return np.concatenate(classes)[np.argsort(np.concatenate(places), kind="stable")]
 

@@ -20,12 +20,12 @@ from ssplsa_core.labels import UNLABELED
 from ssplsa_core.representations import centered, level_counts
 
 VECTOR_SIZE = 384  # of all-MiniLM-L6-v2
-VECTOR_SHARPNESS = 8  # in the start, beside the words' 30
-VECTOR_LENGTH = 4  # in the head, beside the LSA coordinates' 1
+VECTOR_SHARPNESS = 8  # the vectors' weight in the initial scores; the words have 30
+VECTOR_LENGTH = 4  # the vectors' length in the head; the LSA coordinates have length 1
 
 
 class TwoViewPLSA(BalancedPLSA):
-    """`BalancedPLSA` whose start and head also see sentence vectors. X is `join_views(counts, vectors)`.
+    """`BalancedPLSA` whose initial scores and head also use sentence vectors. X is `join_views(counts, vectors)`.
 
     A class's description counts as one more labeled example, so with descriptions the model needs no labels.
 
@@ -87,11 +87,11 @@ class TwoViewPLSA(BalancedPLSA):
             check_no_descriptions(y, self.class_words)
             return super()._read_labels(views, y)
         self.classes_, codes, vectors = check_classes(y, len(views.vectors), self.class_vectors, self.vector_size)
-        words = check_class_words(self.class_words, self.class_vectors, self.classes_, views.leveled)
+        words = check_class_words(self.class_words, self.class_vectors, self.classes_, views.scaled)
         vectors = centered(vectors, vectors.mean(axis=0)).astype(views.vectors.dtype)
         labeled = codes != UNLABELED
         examples = Views(
-            vstack([views.leveled[labeled], level_counts(words)], format="csr"),
+            vstack([views.scaled[labeled], level_counts(words)], format="csr"),
             np.vstack([views.vectors[labeled], vectors]),
         )
         return codes, examples, np.concatenate([codes[labeled], np.arange(len(self.classes_))])

@@ -1,4 +1,4 @@
-"""Which documents to label first, before any model can be unsure: the typical one of each cluster (TypiClust)."""
+"""Which documents to label before there is a model: the most typical one of each cluster (TypiClust)."""
 
 import warnings
 

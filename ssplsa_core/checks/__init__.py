@@ -1,4 +1,4 @@
-"""What the models ask of their input, with errors that name the fix."""
+"""Checks of the models' input. Each error says how to correct the input."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
@@ -18,7 +18,7 @@ MAX_COUNT = 1e12  # n/s must stay finite in float32
 
 
 def check_counts(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> csr_array:
-    """A sparse copy of the counts: float64 if they came so, otherwise float32."""
+    """A sparse copy of the counts: float64 if the input was float64, otherwise float32."""
     if isinstance(X, list | tuple | np.ndarray) and np.ndim(X[:1]) == 1 and len(X) and isinstance(X[0], str):
         raise ValueError("X holds texts, not word counts. Count them with corpus.count or CountVectorizer.")
     table = check_array(X, accept_sparse="csr", ensure_all_finite=False, estimator=model, input_name="X")
@@ -41,7 +41,7 @@ def check_counts(model: BaseEstimator, X: ArrayLike, *, fitting: bool) -> csr_ar
 
 
 def check_labels(y: ArrayLike | None, n_docs: int) -> tuple[NDArray, NDArray[np.intp]]:
-    """The classes and each document's code, given one label a document and at least two classes."""
+    """The classes and each document's code, given one label per document and at least two classes."""
     if y is None:
         raise ValueError(f"A classifier requires y to be passed, but the target y is None; {HOW_TO_MARK}.")
     classes, codes = encode(y)
@@ -77,7 +77,7 @@ def check_aspects(n_aspects: int | None, n_classes: int, per_class: int = 1) -> 
     """|A|: as given, or `per_class` for each class."""
     limit = MAX_ASPECTS if n_aspects else MAX_ASPECTS // per_class
     if n_classes > limit:
-        fix = f"pass n_aspects={n_classes}, for one a class" if n_classes <= MAX_ASPECTS else "merge some"
+        fix = f"pass n_aspects={n_classes}, for one per class" if n_classes <= MAX_ASPECTS else "merge some"
         raise ValueError(f"The labels hold {n_classes} classes, above the limit of {limit}. If they are right, {fix}.")
     n_aspects = per_class * n_classes if n_aspects is None else n_aspects
     check_number("n_aspects", n_aspects, 1, MAX_ASPECTS, whole=True)
@@ -90,7 +90,7 @@ def check_aspects(n_aspects: int | None, n_classes: int, per_class: int = 1) -> 
 
 
 def by_name(given: Mapping | ArrayLike, classes: list) -> dict | None:
-    """A dict, a Series or a one-column table as a dict. None if `given` names no class, and so goes by position."""
+    """A dict, a Series or a one-column table as a dict. None if `given` names no class, and so is read by position."""
     if isinstance(given, pd.DataFrame) and 1 in given.shape:
         given = given.squeeze()
     if isinstance(given, pd.Series):

@@ -1,4 +1,4 @@
-"""What `TwoViewPLSA` asks of its input: a table of counts and vectors, and a vector for each class."""
+"""Checks of `TwoViewPLSA`'s input: a table of counts and vectors, and a vector for each class."""
 
 from collections.abc import Mapping
 
@@ -17,8 +17,8 @@ LAYOUT = (
     "X must be join_views(counts, vectors): counts over the training vocabulary, from corpus.count or "
     "CountVectorizer, and then vector_size={} columns of vectors. Set vector_size to vectors.shape[1]."
 )
-MAX_VECTOR_SIZE = 4096  # the covariance has the square of it
-FEW_COLUMNS = 8  # so few are no encoder's vectors, and may well look like counts
+MAX_VECTOR_SIZE = 4096  # the covariance matrix has this many rows and columns
+FEW_COLUMNS = 8  # no encoder gives so few columns, and so few can look like counts by chance
 
 
 def check_table(model: BaseEstimator, X: ArrayLike, vector_size: int, *, fitting: bool) -> csr_array:
@@ -89,7 +89,7 @@ def check_classes(
 def check_class_words(
     class_words: ArrayLike | None, class_vectors: Mapping | ArrayLike, classes: NDArray, documents: csr_array
 ) -> csr_array:
-    """A row of counts for each of the sorted `classes`, over the words of `documents`. Without any, empty rows."""
+    """A row of counts for each of the sorted `classes`, over the words of `documents`. By default, zeros."""
     shape = len(classes), documents.shape[1]
     if class_words is None:
         return csr_array(shape, dtype=documents.dtype)
@@ -104,7 +104,7 @@ def check_class_words(
 
 
 def vectors_by_class(given: Mapping | ArrayLike, labeled_classes: list) -> dict:
-    """`class_vectors` as a dict that covers every labeled class. Bare rows belong to the classes 0, 1, 2 and so on."""
+    """`class_vectors` as a dict that covers every labeled class. Unnamed rows are the classes 0, 1, 2 and so on."""
     if isinstance(given, pd.DataFrame):
         pairs = list(zip(given.index, given.to_numpy(), strict=True))
     elif isinstance(given, Mapping | pd.Series):

@@ -84,7 +84,7 @@ class Corpus:
 
     @cached_property
     def text_ids(self) -> NDArray[np.intp]:
-        """A number for each document, which it shares only with its copies: the documents with the same counts."""
+        """One number per document. Copies (documents with the same counts) have the same number."""
         direction = np.zeros(self.counts.shape[1])  # any sentence vectors, after the words, are left out
         direction[: len(self.vocabulary)] = np.random.default_rng(0).uniform(1, 2, len(self.vocabulary))
         projections = self.counts.sorted_indices() @ direction

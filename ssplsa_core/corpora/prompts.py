@@ -1,4 +1,4 @@
-"""What a small language model answered when it was asked for the classes of the shipped corpora."""
+"""The stored scores of a small language model that was asked to classify the shipped corpora."""
 
 import json
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""PLSA's generative story, run forwards: corpora whose true parameters are known."""
+"""Corpora drawn from PLSA's generative model, so that their true parameters are known."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ def sample_corpus(
 ) -> Planted:
     """Write documents word by word: draw an aspect from P(α|x), then a word from P(w|α).
 
-    Aspect α belongs to class α mod `n_classes`. A document gives the share `purity` of its
+    Aspect α belongs to class α mod `n_classes`. A document gives the fraction `purity` of its
     P(α|x) to the aspects of its own class, and spreads the rest over all aspects.
 
     Examples
@@ -47,8 +47,8 @@ def sample_corpus(
     class_given_aspect = np.eye(n_classes)[np.arange(n_aspects) % n_classes]
     word_given_aspect = rng.dirichlet(np.full(n_words, 0.1), size=n_aspects)
     own = rng.gamma(0.5, size=(n_docs, n_aspects)) * class_given_aspect.T[labels]
-    stray = rng.dirichlet(np.full(n_aspects, 0.5), size=n_docs)
-    aspect_given_doc = purity * own / own.sum(axis=1, keepdims=True) + (1 - purity) * stray
+    background = rng.dirichlet(np.full(n_aspects, 0.5), size=n_docs)
+    aspect_given_doc = purity * own / own.sum(axis=1, keepdims=True) + (1 - purity) * background
 
     tokens = rng.multinomial(doc_length, aspect_given_doc)
     docs = np.concatenate([np.repeat(np.arange(n_docs), column) for column in tokens.T])

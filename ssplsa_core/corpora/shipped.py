@@ -52,7 +52,7 @@ def load_corpus(name: str, path: str | os.PathLike[str] | None = None) -> Corpus
 
 
 def load_ratings() -> list[NDArray[np.intp]]:
-    """For each tweet of `sentiment`, the ratings that people gave it, from -4 to 4. A position is not one rater.
+    """For each tweet of `sentiment`, the ratings that people gave it, from -4 to 4. The raters are not identified.
 
     >>> ratings = load_ratings()
     >>> len(ratings), ratings[-1][:5].tolist()

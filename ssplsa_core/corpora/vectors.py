@@ -24,7 +24,7 @@ INSTALL = '%pip install "sentence-transformers>=5,<7"'  # in a notebook, this in
 
 
 def load_vectors(name: str) -> NDArray[np.float32]:
-    """The all-MiniLM-L6-v2 vectors of a shipped corpus, offline: a row of length 1 for each document.
+    """The all-MiniLM-L6-v2 vectors of a shipped corpus, offline: one row of length 1 per document.
 
     >>> load_vectors("snippets").shape
     (240, 384)
@@ -79,7 +79,7 @@ def encode_texts(
         def saved(text: str) -> tuple[bytes] | None:
             return store.execute("SELECT vector FROM vectors WHERE key = ?", [keys[text]]).fetchone()
 
-        # Texts of like length need little padding.
+        # Texts of similar length need little padding.
         if waiting := sorted((text for text in keys if not saved(text)), key=len, reverse=True):
             encoder = _load_encoder(model)
             with tqdm(total=len(waiting), unit="text", disable=not progress) as bar:
@@ -135,7 +135,7 @@ def _checked(texts: Iterable[str]) -> list[str]:
 
 
 def _identity(model: str) -> object:
-    """A name stands for itself. A folder stands for its files, since training may replace them."""
+    """A model is identified by its name, or by the files in its folder, since training may replace them."""
     if not os.path.isdir(model):
         return model.removeprefix("sentence-transformers/")
     found = sorted(file for file in Path(model).resolve().rglob("*") if file.is_file())

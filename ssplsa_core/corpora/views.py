@@ -17,7 +17,9 @@ def join_views(counts: ArrayLike, vectors: ArrayLike) -> csr_array:
     """
     left, right = (csr_array(view, dtype=np.float32) for view in (counts, vectors))
     if left.ndim != 2 or right.ndim != 2 or left.shape[0] != right.shape[0]:
-        raise ValueError(f"The counts have shape {left.shape} and the vectors {right.shape}. Give both a row a text.")
+        raise ValueError(
+            f"The counts have shape {left.shape} and the vectors {right.shape}. Each needs one row per text."
+        )
     return hstack([left, right], format="csr")
 
 

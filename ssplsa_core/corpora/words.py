@@ -19,7 +19,7 @@ WORD = regex.compile(rf"(?V1)(?|({SPACED}[{SPACED}\p{{M}}]+|\p{{Hangul}})|(?=({S
 PLAIN_WORD = re.compile(r"\w\w+")
 NOT_PLAIN = re.compile("[^\0-\u02ff\u0370-\u0482\u2000-\u20cf\u2600-\u27bf\U0001f300-\U0001faff]")
 UNSPACED_WORD = regex.compile(rf"(?V1)(?:{SIGN}){{1,3}}")  # a rough length, only for telling names from sentences
-# Soft hyphens, joiners and the like, and the dot that lowering İ leaves. A zero-width space does part two words.
+# Soft hyphens, joiners and the like, and the dot that lowering İ leaves. A zero-width space does separate two words.
 UNSEEN = regex.compile(r"(?V1)[\p{Default_Ignorable_Code_Point}--\u200b]|(?<=i)\u0307")
 
 
@@ -30,7 +30,7 @@ def fold(text: str) -> str:
 
 
 def split_words(text: str) -> list[str]:
-    """The words of a folded text. Where a script has no spaces, overlapping pairs of characters stand in for them.
+    """The words of a folded text. Where a script has no spaces, overlapping pairs of characters serve as words.
 
     >>> split_words(fold("İstanbul, a 北京大学"))
     ['istanbul', '北京', '京大', '大学']

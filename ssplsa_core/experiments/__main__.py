@@ -37,7 +37,7 @@ def main(arguments: list[str] | None = None) -> None:
             fresh["corpus"] = fresh["corpus"].replace(Path(chosen.banking).name, "banking")
         if not is_search:
             fresh = fresh.drop(columns="settings", errors="ignore")  # the search's file says which were chosen
-        partial = out.with_suffix(".partial")  # a kill must not cost the rows that were there
+        partial = out.with_suffix(".partial")  # an interruption must not lose the existing rows
         (fresh if kept is None else _merged(kept, fresh)).to_csv(partial, index=False, lineterminator="\n")
         partial.replace(out)
     except (OSError, ValueError) as error:
@@ -50,13 +50,13 @@ def main(arguments: list[str] | None = None) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m ssplsa_core.experiments", description="Rerun the evaluation.")
     add = parser.add_argument
-    add("--out", type=Path, help="the CSV in which to renew the rows (default: results.csv, or search.csv)")
+    add("--out", type=Path, help="the CSV in which to update the rows (default: results.csv, or search.csv)")
     add("--only", choices=EXPERIMENTS, help="run this experiment alone")
     add("--method", action="append", help="with --only: run this method alone; may be repeated")
     add("--seeds", type=int, default=10, help="how many seeds, except in the search (default: %(default)s)")
     add("--webkb", default=os.environ.get("SSPLSA_WEBKB"), help="the folder of your WebKB download")
     add("--banking", help="the CSV file of the banking corpus, with the columns text and label")
-    add("--jobs", type=int, default=-1, help="how many processes (default: one a core)")
+    add("--jobs", type=int, default=-1, help="how many processes (default: one per core)")
     return parser
 
 
@@ -68,7 +68,7 @@ def _saved_rows(path: Path, is_search: bool) -> pd.DataFrame:
 
 
 def _merged(kept: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `kept` that were not rerun, letter for letter, and then the fresh ones."""
+    """The rows of `kept` that were not rerun, unchanged, and then the fresh ones."""
     fresh = _as_text(io.StringIO(fresh.to_csv(index=False)))
     was_rerun = kept.set_index(REPLACED_TOGETHER).index.isin(fresh.set_index(REPLACED_TOGETHER).index)
     return pd.concat([kept[~was_rerun], fresh])

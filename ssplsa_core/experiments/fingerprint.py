@@ -1,4 +1,4 @@
-"""Whether a saved computation is still good: a hash of all that it could depend on."""
+"""Whether a saved computation is still valid: a hash of all that it could depend on."""
 
 from functools import cache
 from importlib.metadata import version

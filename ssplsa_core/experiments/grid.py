@@ -22,7 +22,7 @@ DRAWN_MODELS = ("supervised PLSA", "mislabeling, hard", "balanced")
 MANY_PER_CLASS = 200
 FIRST_LABELS_PER_CLASS = 5
 
-# The talk's experiments, with stratified labels. Its |A|, but 16 in place of its 14 for our eight Reuters classes.
+# The talk's experiments, with stratified labels. |A| is the talk's, but 16 (not 14) for eight Reuters classes.
 TALK_ASPECTS = {"newsgroups": 40, "reuters": 16, "webkb": 16, "pc_vs_mac": 4}
 RATIOS = (0.003, 0.005, 0.008, 0.01, 0.05, 0.2, 0.4)
 SHORT_TEXT_RATIOS = {"sentiment": (0.01, 0.05, 0.2), "snippets": (0.02, 0.05, 0.2)}
@@ -68,7 +68,7 @@ def _tuned(run: Run) -> Run:
 
 
 def _in_order(runs: list[Run]) -> list[Run]:
-    """One split's runs in a row, so that they share its features."""
+    """The runs of one split come together, so that they can reuse its features."""
     return sorted(runs, key=lambda run: (run.seed, str(run.corpus), run.method in WITH_VECTORS))
 
 

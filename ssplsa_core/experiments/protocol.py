@@ -1,4 +1,4 @@
-"""The one protocol behind every score in the course, and the one way in for a corpus."""
+"""The protocol behind every score in the course, and how the experiments load a corpus."""
 
 import os
 from functools import cache, lru_cache
@@ -104,14 +104,14 @@ def make_task(
     per_class: int | None = None,
     draw: str = "stratified",
 ) -> Task:
-    """Hold out a stratified fifth, and hide most of the training labels. Copies of a text stay on one side.
+    """Hold out a stratified fifth, and hide most of the training labels. Copies of a text stay together.
 
-    With one seed, the test set is always the same, and more labels include those of a smaller number.
+    With one seed, the test set is always the same, and a larger set of labels includes every smaller one.
 
     Parameters
     ----------
     corpus : a shipped corpus's name, a Corpus, or a path for `read_corpus`
-        Its unlabeled documents, and a class's only labeled text, are never tested on.
+        Its unlabeled documents, and a class's only labeled text, are never in the test set.
     ratio, per_class : give one of them
         How many labels remain: this fraction of them, or on average this many for each class.
     draw : {"stratified", "random", "equal"}

@@ -73,7 +73,7 @@ def _headline(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _leads(rows: pd.DataFrame, method: str, rivals: Sequence[str], score: str) -> pd.DataFrame:
-    """In each cell, the method's mean and its lead over the best rival."""
+    """In each cell, the method's mean and its lead over the best baseline."""
     entries = {}
     for key, cell in rows.groupby(CELL):
         scores = _by_seed(cell, score)

@@ -1,4 +1,4 @@
-"""Do many runs side by side, keeping each finished one so that an interrupted grid can resume."""
+"""Do many runs in parallel, keeping each finished one so that an interrupted grid can resume."""
 
 import json
 from collections import defaultdict
@@ -45,7 +45,7 @@ def run_grid(
     for job, rows in tqdm(finished, total=len(runs), initial=len(done), unit="run", disable=not progress):
         done[job] = rows
         if files:
-            partial = files[job].with_suffix(".partial")  # a kill must not leave half a result
+            partial = files[job].with_suffix(".partial")  # an interruption must not leave half a result
             partial.write_text(json.dumps(rows), encoding="utf-8")
             partial.replace(files[job])
     names = _distinct_names(corpora)

@@ -42,7 +42,7 @@ class Block(NamedTuple):
 class Shard:
     """The blocks that one thread works through, laid end to end, and memory that it reuses from step to step.
 
-    Threads take turns between NumPy calls, so whatever can be done once a shard is not done once a block.
+    Threads take turns between NumPy calls, so whatever can be done once per shard is not done once per block.
     """
 
     def __init__(self, blocks: list[Block], n_words: int, n_aspects: int) -> None:
@@ -93,7 +93,7 @@ class Documents:
         n_shards = min(max(1, counts.nnz // COUNTS_PER_SHARD), MAX_SHARDS, len(blocks))
         piles: list[list[Block]] = [[] for _ in range(n_shards)]
         loads = np.zeros(n_shards)
-        while blocks:  # each to the lighter pile, so that the threads finish together
+        while blocks:  # each goes to the smaller shard, so that the threads finish together
             lightest, block = loads.argmin(), blocks.pop(0)
             piles[lightest].append(block)
             loads[lightest] += block.words.size + 1
@@ -101,7 +101,7 @@ class Documents:
         self._threads = ThreadPoolExecutor(MAX_SHARDS - 1)  # they start when needed, and end with this object
 
     def map(self, work: Callable[[Shard], Result]) -> list[Result]:
-        """Run `work` on every shard, side by side."""
+        """Run `work` on every shard, in parallel."""
         if len(self.shards) == 1 or one_thread_allowed():
             return [work(shard) for shard in self.shards]
         first, *others = self.shards

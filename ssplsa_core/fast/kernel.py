@@ -11,17 +11,17 @@ from ssplsa_core.em import FLOOR, PREDICT_STEPS, Step, normalize
 from ssplsa_core.fast.blocks import Documents, Shard
 
 
-def flush(values: NDArray, dtype: Any, share: float = 2 / 3) -> NDArray:
-    """`values` as `dtype`, with 0 for each that has used up this `share` of the type's negative exponents.
+def flush(values: NDArray, dtype: Any, fraction: float = 2 / 3) -> NDArray:
+    """`values` as `dtype`, with 0 for each value below the type's smallest normal number to the power `fraction`.
 
     Intel processors are many times slower on subnormal floats. With two thirds of the exponents
-    for t and one third for P(w|α), their product never becomes one.
+    for t and one third for P(w|α), their product is never subnormal.
     """
-    return np.multiply(values, values >= negligible(dtype, share), out=np.empty_like(values, dtype))
+    return np.multiply(values, values >= negligible(dtype, fraction), out=np.empty_like(values, dtype))
 
 
-def negligible(dtype: Any, share: float = 2 / 3) -> float:
-    return float(np.finfo(dtype).tiny) ** share
+def negligible(dtype: Any, fraction: float = 2 / 3) -> float:
+    return float(np.finfo(dtype).tiny) ** fraction
 
 
 def em_step(
@@ -42,7 +42,7 @@ def em_step(
             if isinstance(weights, np.ndarray)
             else t * weights
         )
-        aspect_counts[shard.docs] = _share_out(shard, by_word, t, n_steps=1)
+        aspect_counts[shard.docs] = _aspect_counts(shard, by_word, t, n_steps=1)
         return shard.ratios @ t, float(np.sum(np.log(shard.probabilities) * shard.counts))
 
     parts, log_likelihoods = zip(*documents.map(sums_over), strict=True)
@@ -62,13 +62,13 @@ def fold_in(documents: Documents, word_given_aspect: NDArray, n_steps: int = PRE
     aspect_counts = np.ones((documents.n_docs, by_word.shape[1]), documents.dtype)
 
     def fold(shard: Shard) -> None:
-        aspect_counts[shard.docs] = _share_out(shard, by_word, aspect_counts[shard.docs], n_steps)
+        aspect_counts[shard.docs] = _aspect_counts(shard, by_word, aspect_counts[shard.docs], n_steps)
 
     documents.map(fold)
     return normalize(aspect_counts)
 
 
-def _share_out(shard: Shard, by_word: NDArray, mixture: NDArray, n_steps: int) -> NDArray:
+def _aspect_counts(shard: Shard, by_word: NDArray, mixture: NDArray, n_steps: int) -> NDArray:
     """N(x,α) for a shard's documents, from t = `mixture`. The last s and n/s are left in the shard."""
     aspect_counts = mixture.copy()
     for own_words, t, n, s, ratios in shard.visit(by_word, aspect_counts):

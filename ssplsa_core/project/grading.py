@@ -1,4 +1,4 @@
-"""Scores on a test set, with 95% intervals for the luck of its draw."""
+"""Scores on a test set, with 95% intervals for the sampling error."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

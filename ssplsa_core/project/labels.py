@@ -14,7 +14,7 @@ from ssplsa_core.corpora import Corpus
 from ssplsa_core.labels import UNLABELED
 
 MAX_CLASSES = MAX_ASPECTS // 2  # by default, a model gives each class at most two aspects
-MOST_UNLABELED = 20_000  # in one fit, so that a large file is answered in seconds
+MOST_UNLABELED = 20_000  # in one fit, so that a large file takes only seconds
 N_FOLDS = 5
 
 
@@ -23,7 +23,7 @@ class TooFewLabels(ValueError):
 
 
 class Examples(NamedTuple):
-    """The texts that the user wrote for the classes. They train the model, and are no part of the data."""
+    """The texts that the user wrote for the classes. They train the model, and are not part of the data."""
 
     X: csr_array
     y: NDArray[np.intp]

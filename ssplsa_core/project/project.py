@@ -1,4 +1,4 @@
-"""`Project`: one object that takes a file of texts to a graded model, the class shares and an export."""
+"""`Project` evaluates a model on a file of texts, estimates the class proportions and exports predictions."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -42,9 +42,9 @@ class _Data(NamedTuple):
 
 
 class Project:
-    """Your texts, your labels for them, and what a model makes of both.
+    """Your texts, your labels for them, and the results of a model that is fitted to them.
 
-    No result is stored. Every method reads the answers afresh, and the data too if it has changed.
+    No result is stored. Every method reads the answers again, and the data too if it has changed.
 
     Parameters
     ----------
@@ -53,7 +53,7 @@ class Project:
     classes : list of str, optional
         Classes to offer before any text has them.
     examples : dict from class to a text or a list of texts, optional
-        Examples that you write yourself. They train the model, and are in no test set, share or export.
+        Examples that you write yourself. They are used only to train the model.
     encoder : str or path, optional
         A model for `encode_texts`. With it the project uses `TwoViewPLSA`, and without it `BalancedPLSA`.
     test_size : int, optional
@@ -141,7 +141,7 @@ class Project:
         return grading.comparison(labels.corpus.labels[labels.sample], predictions, refits, self._seed)
 
     def mistakes(self, n: int = 20) -> pd.DataFrame:
-        """Up to `n` test texts that the graded model gets wrong, its surest first: `text`, `label` and `predicted`.
+        """Up to `n` test texts that the model gets wrong, most confident first: `text`, `label` and `predicted`.
 
         The index is each text's row in your file.
         """
@@ -157,9 +157,9 @@ class Project:
         return table.iloc[surest_first[(predicted != corpus.labels)[surest_first]]].head(n)
 
     def shares(self) -> pd.DataFrame:
-        """Each class's `share` of the texts, with its 95% interval from `low` to `high`.
+        """Each class's proportion of the texts as `share`, with its 95% interval from `low` to `high`.
 
-        The test labels correct the model's count, as in `class_shares`. A text that occurs twice counts twice.
+        The test labels correct the predicted proportions, as in `class_shares`. Each copy of a text counts.
         """
         return shares_of_rows(self._with_test_sample())
 
@@ -202,7 +202,7 @@ class Project:
         return _Data(stamp, answers, X, X_examples)
 
     def _example_classes(self, class_names: NDArray) -> NDArray[np.intp]:
-        """The examples follow a class through its renaming, until the user gives them all by today's names."""
+        """The examples follow a class through its renaming, until the user gives them all by their current names."""
         code_of = {class_key(name): code for code, name in enumerate(class_names)}
         names = [name for name, _ in self._examples]
         if not all(class_key(name) in code_of for name in names):

@@ -1,4 +1,4 @@
-"""The class shares of a project's rows, from a test sample of its distinct texts."""
+"""The class proportions of a project's rows, from a test sample of its distinct texts."""
 
 import numpy as np
 import pandas as pd
@@ -37,5 +37,5 @@ def _as_if_unlabeled(labels: Labels) -> np.ndarray:
     if labels.n_classes(taught) > 1:
         table[labels.everything] = labels.probabilities(labels.fit(labels.everything, taught), labels.everything)
         table[taught] = labels.cross_fitted(taught, taught)
-    table[~table.any(axis=1)] = 1 / n_classes  # with no model, the test labels alone give the shares
+    table[~table.any(axis=1)] = 1 / n_classes  # with no model, the test labels alone give the proportions
     return table[labels.everything]

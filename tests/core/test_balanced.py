@@ -18,8 +18,8 @@ X, Y, TRUTH = small_problem()
 
 
 def test_leveled_counts_on_paper():
-    leveled = level_counts(csr_array([[np.e**2, np.e**3, 0], [0, 0.1, 0], [0, 0, 0]])).toarray()
-    assert_allclose(leveled, [[8 * 3 / 5, 8 * 4 / 5, 0], [0, 8, 0], [0, 0, 0]])
+    scaled = level_counts(csr_array([[np.e**2, np.e**3, 0], [0, 0.1, 0], [0, 0, 0]])).toarray()
+    assert_allclose(scaled, [[8 * 3 / 5, 8 * 4 / 5, 0], [0, 8, 0], [0, 0, 0]])
 
 
 def test_firmness_decides_how_far_the_shares_move_to_the_prior():

@@ -34,7 +34,7 @@ def model(**settings):
     return TwoViewPLSA(**{"vector_size": SIZE, "random_state": 0} | settings)
 
 
-LEVELED = level_counts(sparse.csr_array(COUNTS.astype(float)))
+SCALED = level_counts(sparse.csr_array(COUNTS.astype(float)))
 DIRECTIONS = reference.unit(VECTORS - VECTORS.mean(axis=0))
 CLASS_WORDS = np.array([COUNTS[y == TRUTH][:2].sum(axis=0) for y in range(3)])
 
@@ -45,15 +45,15 @@ def check_steps(snapshots, y, example_counts, example_vectors, example_labels):
 
     head = Logistic(C=10).fit(features(example_counts, example_vectors), example_labels)
     class_directions = reference.unit(np.eye(3)[example_labels].T @ example_vectors)
-    of_words = reference.tf_idf_cosines(LEVELED.toarray(), example_counts.toarray(), example_labels)
+    of_words = reference.tf_idf_cosines(SCALED.toarray(), example_counts.toarray(), example_labels)
     similarities = 30 * of_words + 8 * DIRECTIONS @ class_directions.T
-    from_head = head.predict_proba(features(LEVELED, DIRECTIONS))
-    reference.check_balanced_steps(snapshots, LEVELED.toarray(), y, similarities, from_head)
+    from_head = head.predict_proba(features(SCALED, DIRECTIONS))
+    reference.check_balanced_steps(snapshots, SCALED.toarray(), y, similarities, from_head)
 
 
 def test_the_steps_follow_the_formulas():
     labeled = Y != -1
-    check_steps(list(model(max_iter=2).iterate(X, Y)), Y, LEVELED[labeled], DIRECTIONS[labeled], Y[labeled])
+    check_steps(list(model(max_iter=2).iterate(X, Y)), Y, SCALED[labeled], DIRECTIONS[labeled], Y[labeled])
 
 
 def test_with_no_labels_the_descriptions_are_the_examples():
@@ -182,5 +182,5 @@ def test_bad_input_names_the_fix(settings, table, y, message):
 
 
 def test_views_of_different_documents_are_not_joined():
-    with pytest.raises(ValueError, match="a row a text"):
+    with pytest.raises(ValueError, match="one row per text"):
         join_views(COUNTS, VECTORS[1:])

@@ -24,8 +24,8 @@ from ssplsa_core.labels import UNLABELED
 class Answers:
     """Your own or your team's labels for the texts of a corpus, and its test set.
 
-    An answer belongs to a text, not to a row, so the data may be sorted or grow. Every method catches
-    up with the file, and so sees what another notebook has saved.
+    An answer belongs to a text, not to a row, so the data may be sorted or grow. Every method reads
+    the new lines of the file, and so sees what another notebook has saved.
 
     Parameters
     ----------
@@ -37,7 +37,7 @@ class Answers:
     team : list of str, optional
         Everyone's name, yours too. Each is asked about different texts.
     shared : float
-        The share of the texts that the whole team labels, to measure its agreement.
+        The fraction of the texts that the whole team labels, to measure its agreement.
     classes : list of str, optional
         Classes to offer before any text has them.
 
@@ -81,7 +81,7 @@ class Answers:
     def save(self, row: int, label: str | None) -> None:
         """Give the text in `row` a class in place of your earlier answer, or withdraw that with None.
 
-        Raises OSError unless it is on disk.
+        Raises OSError if the answer could not be written to the disk.
         """
         name = None if label is None else self._written(label)
         key = self._texts.key_of(row)
@@ -93,7 +93,7 @@ class Answers:
         self.add(row, None)
 
     def add(self, row: int, label: str | None) -> Record:
-        """An answer, or a skip for None, that replaces no other answer: what a click means. Returns a receipt."""
+        """Record a click: an answer, or a skip for None. It replaces no answer. Returns a receipt for undoing it."""
         key = self._texts.key_of(row)
         if label is None:
             return self._write_about(key, [], skipped=True)
@@ -101,7 +101,7 @@ class Answers:
         return self._write_about(key, skips, label=self._written(label))
 
     def withdraw(self, receipt: Record) -> bool:
-        """Take back what `add` did, unless it has been changed or settled since. Returns whether it did."""
+        """Undo what `add` did, unless it has been changed or settled since. Returns whether it did."""
         standing = self._file.read().standing(receipt["key"], "label", "skipped", "settled")
         is_settled = any(receipt["id"] in record.get("over", ()) for record in standing)
         if is_settled or receipt["id"] not in (record["id"] for record in standing):
@@ -110,9 +110,9 @@ class Answers:
         return True
 
     def settle(self, row: int, label: str, *, overrule: bool = False) -> None:
-        """Decide the class of the text in `row`, over every answer so far and the data. The answers stay on record.
+        """Decide the class of the text in `row`. This overrules the data and all answers, but deletes none.
 
-        To replace what a teammate has settled, say `overrule=True`.
+        To replace what a teammate has settled, pass `overrule=True`.
         """
         key = self._texts.key_of(row)
         for labeler, settled in self.settlements(row):
@@ -131,7 +131,7 @@ class Answers:
         return [(record["by"], self.renamed(record["settled"])) for record in standing]
 
     def renamed(self, name: str) -> str:
-        """What the class is called today that had this name first."""
+        """The current name of the class that first had this name."""
         return self._consensus().name(name)
 
     def class_of(self, label: str) -> str:
@@ -170,22 +170,22 @@ class Answers:
         return self._texts.labels_in_data(self._texts.key_of(row))
 
     def waiting(self, corpus: Corpus) -> NDArray[np.bool_]:
-        """For each row, whether you have yet to answer: it is shared, or it is yours and nobody has."""
+        """For each row, whether you still have to answer: it is shared, or it is yours and has no answer."""
         return self._team.waiting(self._file.read(), corpus.labels)
 
     def labeled(self) -> Corpus:
         """The corpus with the answers filled in. A text on which the labelers disagree has no label.
 
-        A label in the data itself wins over an answer, unless you `settle` otherwise.
+        A label in the data itself has priority over an answer, unless you `settle` the text.
         """
         return self._consensus().corpus()
 
     def table(self) -> pd.DataFrame:
-        """Everyone's answers, one a line: `row`, `text`, `labeler` and `label`."""
+        """Everyone's answers, one per row: `row`, `text`, `labeler` and `label`."""
         return self._consensus().table()
 
     def orphans(self) -> pd.DataFrame:
-        """The answers whose text was since edited or removed: the start of that `text`, `labeler` and `label`."""
+        """The answers whose text was later edited or removed: the start of that `text`, `labeler` and `label`."""
         return self._consensus().orphans()
 
     def disagreements(self) -> list[int]:
@@ -193,13 +193,13 @@ class Answers:
         return sorted(map(self._texts.first_row, self._consensus().disputed()))
 
     def agreement(self) -> pd.DataFrame:
-        """For each pair of labelers: the texts that both answered, the share on which they agree, and Cohen's kappa."""
+        """For each pair of labelers: the texts that both answered, the fraction they agree on, and Cohen's kappa."""
         return agreement(self.table())
 
     def draw_test_set(self, size: int) -> None:
         """Set `size` random texts aside, but at most a third. Later calls matter only with a larger `size`.
 
-        No text changes sides when the data grows, and new texts join the test set by the same rule as the old ones.
+        When the data grows, every text stays in its set. New texts join the test set by the same rule as old ones.
         If the file cannot be written, `summary` says so, and the draw is saved with the next answer.
         """
         with self._telling_of_growth():
@@ -215,7 +215,7 @@ class Answers:
     def test_sample(self) -> NDArray[np.intp]:
         """The labeled test rows that are a random sample: those before the first that nobody has answered or skipped.
 
-        A label further on may be there because the text was easy, or because a model had asked for it.
+        Later labels are not random: the text may have been easy, or a model may have asked for it.
         """
         test, labels = self.split()[1], self.labeled().labels
         dealt_with = self._rows_of(self._file.read().keys("label", "skipped"))
@@ -224,11 +224,11 @@ class Answers:
         return reached[labels[reached] != UNLABELED]
 
     def summary(self) -> str:
-        """How far the labeling has come, and anything odd about the answers."""
+        """The progress of the labeling, and anything unusual about the answers."""
         return "\n".join(messages.summary(self._consensus(), self._team, self._file))
 
     def warnings(self) -> Iterator[str]:
-        """What a labeler should hear at once."""
+        """The messages that a labeler should see immediately."""
         return messages.warnings(self._consensus(), self._team)
 
     def _consensus(self) -> Consensus:

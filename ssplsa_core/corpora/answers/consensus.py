@@ -90,7 +90,7 @@ class Consensus:
         return pd.DataFrame(sorted(lines), columns=["text", "labeler", "label"])
 
     def _decide(self, key: str) -> AgreedLabel:
-        """A settlement holds over what it saw, and the data over any answer. Anything else must agree."""
+        """A settlement overrules the labels that it lists, and the data overrules answers. The rest must agree."""
         answers = self.records.standing(key, "label")
         settlements = self.records.standing(key, "settled")
         seen = {entry for record in settlements for entry in record["over"]}

@@ -1,6 +1,6 @@
 """The test set: the texts with the lowest keys.
 
-Only the highest of those keys is saved. So no text changes sides when the data grows, and new texts join
+Only the highest of those keys is saved. So every text stays in its set when the data grows, and new texts join
 the test set by the same rule as the old ones.
 """
 
@@ -24,7 +24,7 @@ def draw(size: int, texts: TextIndex, file: AnswersFile) -> None:
 def split(texts: TextIndex, file: AnswersFile) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The training rows and the test rows, in the order of their keys.
 
-    The training rows run backwards, so that their first ones are the last that a larger test set would take.
+    The training rows are in reverse order, so that a larger test set would take the first of them last.
     """
     n_test = np.searchsorted(texts.sorted_keys, file.read().test_up_to, side="right")
     return texts.first_rows[n_test:][::-1].copy(), texts.first_rows[:n_test].copy()

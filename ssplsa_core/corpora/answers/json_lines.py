@@ -1,4 +1,4 @@
-"""A file of JSON lines that only grows, so that neither a crash nor a second writer can spoil it."""
+"""A file of JSON lines that only grows, so that neither a crash nor a second writer can damage it."""
 
 import errno
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 PATIENCE = 5.0  # seconds to wait for another writer
-LANDMARK = 256  # bytes before the place reached, by which a reader recognizes the file as the same
+COMPARED_BYTES = 256  # a reader compares this many bytes before its position, to notice a rewritten file
 
 
 class Reader:
@@ -42,7 +42,7 @@ class Reader:
         numbered = enumerate(lines if is_torn else [*lines, last], self._line)
         end = len(data) - is_torn * len(last)
         self._offset += end - len(self._landmark)
-        self._landmark, self._line = data[:end][-LANDMARK:], self._line + len(lines)
+        self._landmark, self._line = data[:end][-COMPARED_BYTES:], self._line + len(lines)
         self.torn_line = self._line if is_torn else None
         return [(number, _parse(line)) for number, line in numbered if line.strip()]
 
@@ -69,7 +69,7 @@ def append(path: Path, records: list[dict[str, Any]]) -> None:
             pass  # a drive with no locks is no reason to refuse an answer
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - 1, 0))
-        if file.read(1) not in (b"", b"\n"):  # a crash cut the last line short; keep it from swallowing ours
+        if file.read(1) not in (b"", b"\n"):  # a crash left the last line unfinished, so start a new line
             data = b"\n" + data
         try:
             while data:
@@ -77,7 +77,7 @@ def append(path: Path, records: list[dict[str, Any]]) -> None:
             os.fsync(file.fileno())
         except OSError:
             with suppress(OSError):
-                file.truncate(size)  # what is reported as unsaved must not turn up later
+                file.truncate(size)  # what is reported as unsaved must not appear later
             raise
     if size == 0:
         _sync_folder(path.parent)

@@ -1,4 +1,4 @@
-"""What a labeler is told: how far the work has come, and anything odd about the answers or their file."""
+"""Messages for a labeler: the progress, and anything unusual about the answers or their file."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -38,8 +38,8 @@ def warnings(consensus: Consensus, team: Team) -> Iterator[str]:
     if consensus.names.in_conflict:
         yield f"Renamed in two ways, so left as it was: {consensus.names.in_conflict[0]!r}. Rename it once more."
     people = shown_names({record.get("by", UNNAMED) for record in consensus.records.by_id.values()})
-    if strangers := [name for key, name in people.items() if key not in team.members]:
-        yield f"Not in your team, so you may be shown the same texts: {', '.join(strangers)}."
+    if not_in_team := [name for key, name in people.items() if key not in team.members]:
+        yield f"Not in your team, so you may be shown the same texts: {', '.join(not_in_team)}."
 
 
 def damage(records: Records) -> Iterator[str]:
@@ -76,7 +76,7 @@ def growth(n_before: int, n_after: int, n_labels_taken: int) -> Iterator[str]:
     if n_before and n_after > n_before:
         yield f"The test set grew from {n_before:,} to {n_after:,} texts."
     if n_labels_taken:
-        yield f"Answers that the lottery moved from the training set to the test set: {n_labels_taken:,}."
+        yield f"Answers that the random draw moved from the training set to the test set: {n_labels_taken:,}."
 
 
 def _about_the_file(file: AnswersFile, texts: TextIndex) -> Iterator[str]:
@@ -91,7 +91,7 @@ def _about_the_file(file: AnswersFile, texts: TextIndex) -> Iterator[str]:
 
 def _about_its_neighbors(file: AnswersFile, texts: TextIndex) -> Iterator[str]:
     for path in sorted(set(file.path.parent.glob("*.jsonl")) - {file.path}):
-        with suppress(OSError, ValueError):  # a neighbor that cannot be read is not ours to worry about
+        with suppress(OSError, ValueError):  # ignore another answers file that cannot be read
             further = file.missing_from([read_copy(path, file, texts)])
             if keys := texts.present(record.get("key", "") for record in further):
                 yield (

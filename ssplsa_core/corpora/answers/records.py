@@ -1,4 +1,4 @@
-"""What the lines of an answers file add up to. See `docs/answers-file.md`.
+"""The records of an answers file that still count. See `docs/answers-file.md`.
 
 A record has an id, and names the records that it replaces. So the order of the lines does not matter,
 nor does a repeated line, and two files merge as the union of their records.
@@ -69,7 +69,7 @@ class Records:
         return self._damaged + ([self._reader.torn_line] if self._reader.torn_line else [])
 
     def keys(self, *kinds: str) -> set[str]:
-        """The keys that have a standing record of one of these kinds."""
+        """The keys that have a current record of one of these kinds."""
         return {key for kind in kinds for key, records in self._standing[kind].items() if records}
 
     def standing(self, key: str, *kinds: str) -> list[Record]:
@@ -78,7 +78,7 @@ class Records:
         return sorted(found, key=lambda record: (record["by"], record["id"]))
 
     def add(self, record: Record) -> bool:
-        """Take a record in, if it is sound."""
+        """Add a record, if it is valid."""
         if not _is_sound(record):
             return False
         if self.by_id.setdefault(record["id"], record) is not record:
@@ -96,7 +96,7 @@ class Records:
         return True
 
     def _from_format_1(self, line: Record) -> Record:
-        """There the last line about a text wins. The id follows from that history, so copies of a file agree on it."""
+        """In format 1, the last line about a text counts. The id depends only on those lines, so copies agree."""
         if not isinstance(key := line.get("key"), str):
             return line | draw_record(line.get("test_size"), line.get("test_up_to"))  # type: ignore[arg-type]
         before = self._last_of_format_1.get(key, [])

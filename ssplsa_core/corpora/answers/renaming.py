@@ -1,7 +1,7 @@
 """What the classes are called after renaming.
 
 Answers and the data keep the names with which they were written, and each renaming leads from such a name to another.
-A class may take a name that another class has given up. That renaming is marked `reused`, and leads no further:
+A class may take a name that another class has given up. That renaming is marked `reused`, and ends the chain:
 after staff → people and app → staff, an answer written as "staff" is people, and a new one for staff is written "app".
 """
 
@@ -10,7 +10,7 @@ from ssplsa_core.corpora.names import class_key
 
 
 class Names:
-    """The renamings that stand in `records`. `in_conflict` lists the classes that were renamed in two ways."""
+    """The current renamings in `records`. `in_conflict` lists the classes that were renamed in two ways."""
 
     def __init__(self, records: Records) -> None:
         self._records = records
@@ -24,7 +24,7 @@ class Names:
                 self._steps[key] = min(steps)
 
     def current(self, written: str) -> str:
-        """Today's name of the class that was written so."""
+        """The current name of the class that was written with this name."""
         name, visited = written, []
         while name not in visited:
             visited.append(name)

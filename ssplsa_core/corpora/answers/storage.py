@@ -1,4 +1,4 @@
-"""The answers file: reading it afresh, adding to it, and merging other copies into it."""
+"""The answers file: reading it again, adding to it, and merging other copies into it."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -26,16 +26,16 @@ class AnswersFile:
         return self._records
 
     def write(self, records: list[Record]) -> None:
-        """Raises OSError unless they are on the disk."""
+        """Raises OSError if the records could not be written to the disk."""
         try:
-            self.read()  # never add to a file that a newer release has taken over
+            self.read()  # never add to a file that a newer release has written to
             json_lines.append(self.path, self.unsaved + records)
         except OSError as error:
             raise OSError(error.errno, f"Cannot write {self.path}: {error.strerror}.") from None
         self.unsaved = []
 
     def write_when_possible(self, record: Record) -> None:
-        """If the file cannot be written now, the record goes out with the next write."""
+        """If the file cannot be written now, the record is saved with the next write."""
         self.unsaved = [record]
         with suppress(OSError):
             self.write([])
@@ -55,7 +55,7 @@ def read_copy(path: Path, original: AnswersFile, texts: TextIndex) -> Records:
     answered = records.keys("label", "settled")
     if not records.by_id or (answered and not texts.present(answered)):
         raise ValueError(f"{path} holds no answers about these texts. Nothing was merged.")
-    # A test set never shrinks, and a short text such as "ok" occurs in any data. So enlarging it takes more proof.
+    # A test set never shrinks, and a short text such as "ok" occurs in any data. So enlarging it needs more evidence.
     own = original.read()
     mentioned = records.keys("label", "settled", "skipped") | {records.test_up_to}  # the last text that it drew
     is_larger = records.test_up_to > own.test_up_to or records.test_size > own.test_size

@@ -18,12 +18,12 @@ from ssplsa_core.metrics import cohen_kappa
 
 
 class Team:
-    """One labeler among others. A text's owner follows from hashes alone, so laptops agree on it with no contact."""
+    """One labeler in a team. Hashes decide who labels a text, so all laptops agree without a connection."""
 
     def __init__(self, labeler: str, members: Sequence[str], shared: float, texts: TextIndex) -> None:
         if isinstance(members, str) or not all(isinstance(name, str) for name in (labeler, *members)):
             raise ValueError('labeler is your name, and team a list of names, as in team=["Anna", "Ben"].')
-        check_number("shared (a share: 0.2 is 20%)", shared, 0, 1)
+        check_number("shared (a fraction: 0.2 is 20%)", shared, 0, 1)
         self.labeler = tidy(labeler)
         self.shared = shared
         self._me = class_key(labeler)
@@ -36,15 +36,15 @@ class Team:
         return class_key(name) == self._me
 
     def own(self, records: Records, key: str, *kinds: str) -> list[Record]:
-        """This labeler's standing records about a text."""
+        """This labeler's current records about a text."""
         return [record for record in records.standing(key, *kinds) if self.is_me(record["by"])]
 
     def own_keys(self, records: Records, kind: str) -> list[str]:
-        """The texts of the corpus about which this labeler has a standing record of this kind."""
+        """The texts of the corpus about which this labeler has a current record of this kind."""
         return [key for key in self._texts.present(records.keys(kind)) if self.own(records, key, kind)]
 
     def waiting(self, records: Records, labels: NDArray) -> NDArray[np.bool_]:
-        """For each row, whether this labeler has yet to answer. `labels` includes everyone's answers."""
+        """For each row, whether this labeler still has to answer. `labels` includes everyone's answers."""
         unlabeled_in_data = self._texts.corpus.labels == UNLABELED
         waiting = (self._shared_rows & unlabeled_in_data) | (self._own_rows & (labels == UNLABELED))
         needs_one_answer = [key for key in self._texts.present(records.keys("label")) if not self.is_shared(key)]
@@ -61,14 +61,14 @@ class Team:
         return np.array([self.is_mine(key) for key in self._texts.keys])
 
     def is_shared(self, key: str) -> bool:
-        return len(self.members) > 1 and _ticket(key) < self.shared
+        return len(self.members) > 1 and _hash_fraction(key) < self.shared
 
     def is_mine(self, key: str) -> bool:
-        """The highest ticket wins, so a new member takes texts from the others and moves none between them."""
-        return len(self.members) == 1 or max(self.members, key=lambda name: _ticket(f"{key} {name}")) == self._me
+        """The member with the highest hash. So adding a member moves no text between the other members."""
+        return len(self.members) == 1 or max(self.members, key=lambda name: _hash_fraction(f"{key} {name}")) == self._me
 
 
-def _ticket(text: str) -> float:
+def _hash_fraction(text: str) -> float:
     return int(hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:12], 16) / 16**12
 
 

@@ -1,4 +1,4 @@
-"""An answer belongs to a text, not to a row. This is the way from one to the other."""
+"""An answer belongs to a text, not to a row. This module finds the rows of a text."""
 
 import hashlib
 import unicodedata

@@ -1,4 +1,4 @@
-"""A sheet out: a model's predictions as a .csv or .xlsx file."""
+"""Writes a model's predictions as a .csv or .xlsx file."""
 
 from ssplsa_core.corpora.export.predictions import export_predictions
 

@@ -29,7 +29,7 @@ def export_predictions(
 
     `model` was fitted on `corpus.labels`, or on some of them. The confidence is the probability that it gives
     the predicted class, and its heading says "not calibrated" unless `model` came from `calibrate`. A text with no
-    known word gets no prediction. Only an untouched export at `path` is replaced.
+    known word gets no prediction. Only an unchanged export at `path` is replaced.
 
     With `source_columns`, the export is the table that `corpus` was read from, row for row, with the predictions in
     further columns.
@@ -43,7 +43,7 @@ def export_predictions(
     >>> with TemporaryDirectory() as folder:
     ...     export_predictions(Path(folder, "predictions.xlsx"), corpus, model)
     Wrote 3 predictions to predictions.xlsx.
-    - Counting them gives a class's share wrongly. Use Project.shares or class_shares for that.
+    - Counting them gives biased class proportions. Use Project.shares or class_shares instead.
     """
     path = Path(path).expanduser()
     if path.suffix.lower() not in (".csv", ".xlsx"):
@@ -66,13 +66,13 @@ def export_predictions(
         fix = "Create its folder first." if is_missing else "If it is open in a spreadsheet, close it."
         raise type(error)(f"Cannot write {path}: {error.strerror or error}. {fix} Or choose another path.") from error
     print(f"Wrote {sum(row[-1] != '' for row in predictions):,} predictions to {path.name}.")
-    print("- Counting them gives a class's share wrongly. Use Project.shares or class_shares for that.")
+    print("- Counting them gives biased class proportions. Use Project.shares or class_shares instead.")
     if n_unknown := sum(bool(row[0].strip()) and row[-1] == "" for row in predictions):
         print(f"- Texts with no known word, and so no prediction: {n_unknown:,}.")
     if n_long := sum(not fits_cell(cell) for row in table for cell in row if isinstance(cell, str)):
         is_csv = path.suffix.lower() == ".csv"
-        fate = "Excel will cut them; .xlsx is safe." if is_csv else "They continue in the last columns."
-        print(f"- Texts too long for a spreadsheet's cell: {n_long:,}. {fate}")
+        advice = "Excel will cut them; .xlsx is safe." if is_csv else "They continue in the last columns."
+        print(f"- Texts too long for a spreadsheet's cell: {n_long:,}. {advice}")
 
 
 def is_legible(corpus: Corpus) -> NDArray[np.bool_]:
@@ -100,8 +100,8 @@ def _predict(corpus: Corpus, model: Any) -> Cells:
         corpus.texts, corpus.labels, predicted, probabilities.max(axis=1).tolist(), is_legible(corpus), strict=True
     )
     return [
-        [str(text), names[given], *((names[guess], round(chance, 4)) if is_known else ("", ""))]
-        for text, given, guess, chance, is_known in rows
+        [str(text), names[given], *((names[code], round(chance, 4)) if is_known else ("", ""))]
+        for text, given, code, chance, is_known in rows
     ]
 
 

@@ -21,10 +21,10 @@ Cells = list[list[Any]]  # rows of texts, numbers and dates
 
 
 def write_table(path: Path, table: Cells, header: int) -> None:
-    """Write beside `path` and swap, so that a failure leaves an earlier file as it was. `header` is a row's index."""
-    seal = path.with_name(f".{path.name}.sha256")  # a hash of each export, so that an edit by any program shows
+    """Write a temporary file and rename it, so that a failure keeps the earlier file. `header` is a row's index."""
+    hash_file = path.with_name(f".{path.name}.sha256")  # a hash of each export, so that an edit by any program shows
     if path.exists():
-        if not (path.is_file() and seal.is_file() and _digest(path) in seal.read_bytes()):
+        if not (path.is_file() and hash_file.is_file() and _digest(path) in hash_file.read_bytes()):
             raise FileExistsError(
                 f"{path} exists, and is not an earlier export or has been saved since. Export under another name."
             )
@@ -33,7 +33,7 @@ def write_table(path: Path, table: Cells, header: int) -> None:
     draft.touch()
     try:
         _write_csv(draft, table) if path.suffix.lower() == ".csv" else _write_xlsx(draft, table, header)
-        with seal.open("ab") as hashes:  # first, so that a kill leaves an export that is known, old or new
+        with hash_file.open("ab") as hashes:  # first, so that after a crash the old or the new export has a hash
             hashes.write(b"\n" + _digest(draft))
             hashes.flush()
             os.fsync(hashes.fileno())
@@ -75,7 +75,7 @@ def _write_xlsx(path: Path, table: Cells, header: int) -> None:
         if not isinstance(value, str) or not value:
             return None if value == "" else value
         cell = WriteOnlyCell(sheet, _escape(value))
-        cell.data_type = "s"  # openpyxl would take =1+1 for a formula and #N/A for an error
+        cell.data_type = "s"  # openpyxl would read =1+1 as a formula and #N/A as an error
         cell.quotePrefix = True  # and so would Excel, once the cell is edited
         return cell
 

@@ -1,1 +1,1 @@
-"""A user's file in. `read.py` has `read_corpus`, and the other files are its steps."""
+"""Reads a user's file. `read.py` has `read_corpus`, and the other files are its steps."""

@@ -33,7 +33,7 @@ def texts_and_labels(table: Table, options: Options) -> tuple[list[str], list[st
 
 
 class _Columns:
-    """The columns that have a name or a value. One with no name goes by its letter."""
+    """The columns that have a name or a value. A column with no name is called by its letter."""
 
     def __init__(self, table: Table) -> None:
         names = {column: tidy(cell) for column, cell in enumerate(table.header.cells) if tidy(cell)}

@@ -29,7 +29,7 @@ QUOTING = "Put such a text in double quotes and double any quote inside it, or s
 
 
 def read_delimited(path: Path, options: Options) -> Table:
-    """The file's rows, split by whichever separator makes sense of its header."""
+    """The file's rows, split by the separator that fits its header best."""
     usual_limit = csv.field_size_limit(MAX_BYTES)
     try:
         return _table(path, options)
@@ -45,11 +45,15 @@ def _table(path: Path, options: Options) -> Table:
     first = next(lines)
     is_spaced = f"{separator} " in first  # as after a comma in a sentence
     is_lone_name = first.strip('" \n').isidentifier() and holds_names(names) and not all(map(holds_names, top[1:2]))
-    if path.suffix.lower() == ".txt" and not (is_named or is_lone_name) and (is_spaced or header.share_aligned < 0.5):
+    if (
+        path.suffix.lower() == ".txt"
+        and not (is_named or is_lone_name)
+        and (is_spaced or header.fraction_aligned < 0.5)
+    ):
         texts = _rows(path, options, ONE_COLUMN, quoting=csv.QUOTE_NONE)
         names, *rows = within_limit(path, chain([Row(0, "no line", ["text"])], texts))
         return Table(path.name, rows, names, rows, ["Found no header, so each line is a text; text= names a column."])
-    # Many programs write TSV with no quoting, so where each line can be a row, a stray quote is part of the text.
+    # Many programs write TSV with no quoting, so where each line can be a row, an unmatched quote is just text.
     is_plain = separator == "\t" and all(line.count("\t") == first.count("\t") for line in lines if line.strip())
     dialect = {"quoting": csv.QUOTE_NONE} if is_plain else {"skipinitialspace": is_spaced, "strict": True}
     rows = within_limit(path, _rows(path, options, separator, start, names.number, **dialect))
@@ -70,7 +74,7 @@ def _layout(path: Path, options: Options) -> tuple[str, list[Row], Header]:
         if not top:
             raise ValueError(f"{path.name} is empty.")
         header = find_header(top, options)
-        evidence = header.n_names, header.share_aligned, -header.position, len(top[header.position].cells)
+        evidence = header.n_names, header.fraction_aligned, -header.position, len(top[header.position].cells)
         readings.append((evidence, separator, top, header))
     (*_, n_cells), separator, top, header = max(readings, key=lambda reading: reading[0])
     return separator if n_cells > 1 else ONE_COLUMN, top, header
@@ -102,7 +106,7 @@ def _check_rows(table: Table, separator: str, options: Options) -> None:
     may_be_spaced = options.keys[1] not in keys[after_text:][:1] and (is_prose or after_text < len(keys) - 1)
     is_ragged = len({len(row.cells) for row in table.body}) > 1
     for row in table.body:
-        # The rest of a cut text lands in the next cell, where it is one of a kind and usually starts with a space.
+        # The rest of a cut text lands in the next cell, where it is unique and usually starts with a space.
         rest, is_long = row.cell(after_text), len(row.cells) > len(keys)
         is_sound = not is_long and (
             row.uses_quotes or len(keys) == 1 or (may_be_spaced and len(row.cells) == len(keys))

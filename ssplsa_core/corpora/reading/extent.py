@@ -8,7 +8,7 @@ MAX_CELLS = 30_000_000  # from A1 to the last filled row and column, which calam
 
 
 class Extent:
-    """Is told of every filled cell, and raises ValueError as soon as the sheets together are past a limit."""
+    """Receives every filled cell, and raises ValueError as soon as the sheets together are past a limit."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -30,7 +30,7 @@ class Extent:
         if self._cells_of_other_sheets + self._n_rows * self._n_columns > MAX_CELLS:
             raise ValueError(
                 f"{self._path.name} spans more than the limit of {MAX_CELLS:,} cells: the sheet {self._sheet!r} "
-                f"reaches row {self._n_rows:,} and column {self._n_columns:,}. Is there a stray cell far from the "
+                f"reaches row {self._n_rows:,} and column {self._n_columns:,}. Is there a filled cell far from the "
                 "table? Copy the table, or a sample of it, to a new workbook."
             )
 

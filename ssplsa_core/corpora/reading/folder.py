@@ -8,7 +8,15 @@ from ssplsa_core.corpora.reading.table import Options, Row, Table, check_size, r
 from ssplsa_core.corpora.wording import some
 
 HIDDEN = (".", "~$", "__MACOSX")
-LITTER = ("._", "~$", ".DS_Store", ".ipynb_checkpoints", "__MACOSX", "Thumbs.db", "desktop.ini")  # not worth a mention
+SYSTEM_FILES = (
+    "._",
+    "~$",
+    ".DS_Store",
+    ".ipynb_checkpoints",
+    "__MACOSX",
+    "Thumbs.db",
+    "desktop.ini",
+)  # not worth a mention
 
 
 def read_folder(folder: Path, options: Options) -> Table:
@@ -20,7 +28,7 @@ def read_folder(folder: Path, options: Options) -> Table:
         if path.suffix.lower() == ".txt" and not path.name.startswith(HIDDEN) and path.is_file():
             found.append(path.relative_to(folder).as_posix())
             n_bytes += path.stat().st_size
-        elif not path.name.startswith(LITTER):
+        elif not path.name.startswith(SYSTEM_FILES):
             skipped.append(path.relative_to(folder).as_posix())
         check_size(folder, n_bytes, len(found) + len(skipped))
     if not found:

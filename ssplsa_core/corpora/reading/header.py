@@ -16,10 +16,10 @@ SURVEY_HEADER = re.compile(r'\{"ImportId":.*|Response ID|Open-Ended Response')  
 
 
 class Header(NamedTuple):
-    """Where the header is, with the evidence first: of several readings, the greatest is the best."""
+    """Where the header is, with the evidence first, so that the best candidate compares as the greatest."""
 
     n_names: int
-    share_aligned: float
+    fraction_aligned: float
     position: int
 
 
@@ -38,12 +38,12 @@ def find_header(rows: Sequence[Row], options: Options, *, is_grid: bool = False)
         return Header(0 if is_data else len(names), aligned / len(below) if below and row.width > 1 else 0, position)
 
     if named := [header for header in map(evidence, range(len(top))) if header.n_names]:
-        return max(named, key=lambda header: (header.n_names, header.share_aligned >= 0.5))
-    guess = evidence(first_wide)
-    # Under a lone name, commas in the texts can pass for columns, but their rows are uneven or never end alike.
+        return max(named, key=lambda header: (header.n_names, header.fraction_aligned >= 0.5))
+    candidate = evidence(first_wide)
+    # Under a lone name, commas in the texts can look like columns, but their rows are uneven or never end alike.
     ends = [row.cells[-1] for row in top[first_wide:]]
-    is_table = guess.share_aligned >= 0.5 and (holds_names(top[first_wide]) or len(set(ends)) < len(ends))
-    return guess if is_table or not first_wide else Header(0, 0, 0)
+    is_table = candidate.fraction_aligned >= 0.5 and (holds_names(top[first_wide]) or len(set(ends)) < len(ends))
+    return candidate if is_table or not first_wide else Header(0, 0, 0)
 
 
 def holds_names(row: Row) -> bool:

@@ -39,24 +39,24 @@ def read_corpus(
     Parameters
     ----------
     path : path
-        A CSV, TSV or workbook with a header row, a .txt file with a text a line, or a folder of .txt files with
+        A CSV, TSV or workbook with a header row, a .txt file with one text per line, or a folder of .txt files with
         a subfolder for each class. The limits are 200 MB (unpacked, for a workbook) and 500,000 rows or files.
     text, label : str, optional
         The columns' names. By default "text" and "label", or else the only column that fits.
         An empty label means unlabeled; `label=False` reads no labels at all.
     encoding : str
-        That of a CSV, TSV or .txt file, unless it starts with a byte-order mark.
+        The encoding of a CSV, TSV or .txt file, unless it starts with a byte-order mark.
     stop_words : "english", list of str, or None
         Words to leave out of the vocabulary. "english" keeps negations, such as "not".
     min_df : int, optional
-        Leave out words in fewer documents than this. By default 1, from 100 documents 2, and from 5,000 on 5.
+        Leave out words in fewer documents than this. The default is 1, 2 from 100 documents, 5 from 5,000.
     sheet : str, optional
         The sheet to read, where a workbook has several that fit.
     header_rows : int, optional
         How many rows the header takes. By default 1, or as many as Qualtrics or SurveyMonkey wrote.
     unlabeled : str or list of str, optional
-        Labels that mean "no label", such as "NA" or "-1". If such a label is on most rows, you must say which it
-        is: `unlabeled=[]` keeps it as a class.
+        Labels that mean "no label", such as "NA" or "-1". If such a label is on most rows, you must give this
+        argument. `unlabeled=[]` keeps the label as a class.
 
     Examples
     --------
@@ -112,7 +112,7 @@ def read_corpus(
 class SourceTable(NamedTuple):
     rows: list[list[str]]  # row n is rows[n - 1], and all are equally long
     header_row: int  # 0 if there is none
-    values: dict[int, list[Any]]  # by row, what a workbook stores: its numbers and dates are no texts
+    values: dict[int, list[Any]]  # by row, what a workbook stores: its numbers and dates are not texts
 
 
 def source_table(corpus: Corpus) -> SourceTable:

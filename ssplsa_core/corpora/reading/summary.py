@@ -1,4 +1,4 @@
-"""What was read, in a few lines, with anything odd."""
+"""A short summary of what was read, with anything unusual."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ def summarize(name: str, corpus: Corpus, places: Sequence[str], notes: list[str]
 
 
 def check_placeholders(name: str, labels: Sequence[str]) -> None:
-    """Refuse to guess whether a label such as NA, on most of the rows, is the largest class or no label."""
+    """If a label such as NA is on most rows, the user must say whether it is a class or means no label."""
     sizes = {label: size for label, size in Counter(map(str.strip, labels)).items() if class_key(label) in PLACEHOLDERS}
     if (n_rows := sum(sizes.values())) > len(labels) / 2:
         raise ValueError(
@@ -45,7 +45,7 @@ def check_placeholders(name: str, labels: Sequence[str]) -> None:
 
 
 def not_english(texts: Sequence[str]) -> Iterator[str]:
-    """A note if English stop words plainly do not fit: in a few words, only other letters can show that."""
+    """A note if English stop words clearly do not fit. In very little text, only another script shows that."""
     words = Counter(word for text in texts[:: 1 + len(texts) // 500] for word in split_words(fold(text[:2000])))
     is_enough = words.total() >= 100 or sum(not word.isascii() for word in words) > len(words) / 3
     if is_enough and sum(words[word] for word in ONLY_ENGLISH) < words.total() / 200:

@@ -75,7 +75,7 @@ def _load(path: Path, file: BinaryIO, name: str | None) -> list[_Sheet]:
 
 
 def _choose_sheet(path: Path, sheets: list[_Sheet], options: Options) -> tuple[_Sheet, list[str]]:
-    """The sheet to read, and the others that were passed over unasked."""
+    """The sheet to read, and the others that were skipped automatically."""
     filled = [(sheet, top) for sheet in sheets if (top := list(islice(_rows(path, sheet.cells), TOP_ROWS)))]
     if not filled:
         raise ValueError(f"{path.name} is empty in {options.sheet or 'every sheet that is not hidden'}.")

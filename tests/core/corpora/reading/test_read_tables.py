@@ -400,7 +400,7 @@ def test_a_formula_that_failed(read, error, expected):
 
 def test_a_stray_cell_far_from_the_table(read):
     stray = b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
-    with pytest.raises(ValueError, match="stray cell"):
+    with pytest.raises(ValueError, match="filled cell far"):
         read(edited(as_xlsx(data=[HEADER, *ROWS]), b"</sheetData>", stray), "data.xlsx")
 
 
