@@ -70,6 +70,6 @@ bound_explorer = Explorer(
     step=Slider("step", range(25), start=1, text=half_step_name),
     start=Slider("initial p", [n / 20 for n in range(1, 20)], start=11, text="{:.2f}".format),
 ).on_site(
-    dict(step=..., start=(0.3, 0.35, 0.6)),
-    dict(step=(1, 24), start=...),
+    dict(step=..., start=(0.3, 0.6)),
+    dict(step=(1, 24), start=(0.1, 0.2, 0.35, 0.5, 0.9)),
 )

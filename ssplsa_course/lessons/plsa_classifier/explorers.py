@@ -68,8 +68,10 @@ aspects_explorer = Explorer(
     topic=Choice("class", TOPICS),
     seed=seed_slider(),
 ).on_site(
+    dict(n_aspects=..., ratio=(0.01, 0.4), smoothing=(0.01, 0.1)),
     dict(n_aspects=..., ratio=...),
-    dict(n_aspects=..., smoothing=...),
-    dict(n_aspects=..., smoothing=(0.01, 0.1), seed=range(3)),
-    dict(n_aspects=(16, 48), ratio=(0.01, 0.4), topic=...),
+    dict(n_aspects=(8, 16), smoothing=...),
+    dict(n_aspects=(8, 16), smoothing=(0.01, 0.1), seed=range(3)),
+    dict(topic=...),
+    dict(n_aspects=(48,), ratio=(0.01, 0.4), topic=...),
 )

@@ -1,6 +1,5 @@
-"""PLSA's two steps on the tiny corpus, and its aspects on Reuters."""
+"""PLSA's two steps on the tiny corpus."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,9 @@ from numpy.typing import NDArray
 from ssplsa_core import PLSA
 from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import cached_corpus
-from ssplsa_course.kit.controls import Choice, Slider, half_step_name, seed_slider
+from ssplsa_course.kit.controls import Choice, Slider, half_step_name
 from ssplsa_course.kit.explorer import Explorer
-from ssplsa_course.kit.plotting import BLACK, BLUE, ORANGE, PALE, fix_margins, new_figure
-from ssplsa_course.kit.word_lists import plot_word_lists
+from ssplsa_course.kit.plotting import BLUE, ORANGE, PALE, fix_margins, new_figure
 from ssplsa_course.lessons.plsa_em.figures import document_labels
 
 SMOOTHING = 0.01
@@ -23,9 +21,6 @@ FIXED_STARTS = {
     "identical aspects": [[0.2] * 5, [0.2] * 5],
 }
 RANDOM_STARTS = {f"random, seed {seed}": seed for seed in range(4)}
-ITERATIONS = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30)
-SIZES = (1, 2, 3, 4, 6, 8, 10, 12)
-N_TOP_WORDS = 6
 
 
 class State(NamedTuple):
@@ -89,56 +84,9 @@ def draw_steps(step: int, start: str) -> Figure:
     return figure
 
 
-class AspectHistory(NamedTuple):
-    listings: dict[int, list[str]]  # by iteration
-    log_likelihoods: NDArray  # per word, after 0, 1, 2, … iterations
-
-
-def _listing(model: PLSA, lengths: NDArray, vocabulary: NDArray) -> list[str]:
-    """A line for each aspect, the largest first: its fraction of the corpus, and its top words."""
-    sizes = np.average(model.aspect_given_doc_, axis=0, weights=lengths)
-    top_words = vocabulary[np.argsort(-model.word_given_aspect_, axis=1)[:, :N_TOP_WORDS]]
-    return [f"{sizes[aspect]:>4.0%}   {' '.join(top_words[aspect])}" for aspect in np.argsort(-sizes)]
-
-
-@lru_cache(maxsize=128)
-def reuters_history(n_aspects: int, seed: int) -> AspectHistory:
-    """PLSA on every third Reuters story, which keeps the explorer quick."""
-    reuters = cached_corpus("reuters")
-    counts = reuters.counts[::3]
-    lengths = counts.sum(axis=1)
-    # One iteration more than is shown, because a log-likelihood is measured by the next E step.
-    model = PLSA(n_aspects, max_iter=ITERATIONS[-1] + 1, tol=0, random_state=seed)
-    shown = (snapshot for snapshot in model.iterate(counts) if snapshot.n_iter_ in ITERATIONS)
-    listings = {snapshot.n_iter_: _listing(snapshot, lengths, reuters.vocabulary) for snapshot in shown}
-    return AspectHistory(listings, model.log_likelihood_history_ / lengths.sum())
-
-
-def draw_aspects(n_aspects: int, iterations: int, seed: int) -> Figure:
-    listings, curve = reuters_history(n_aspects, seed)
-    title = f"|A| = {n_aspects}, iteration {iterations}: log-likelihood {curve[iterations]:.2f} per word"
-    figure, (listing, progress) = new_figure(title, columns=2, height=4.2, width_ratios=(2.3, 1))
-    fix_margins(figure, left=0.005, right=0.985, top=0.84, wspace=0.157)
-    plot_word_lists(listing, listings[iterations], max(SIZES))
-    listing.set_title("each aspect's fraction of all words, and its top words", loc="left")
-    progress.plot(curve, color=PALE)
-    progress.plot(curve[: iterations + 1], "o-", color=BLACK, markevery=[iterations], markersize=9, label="so far")
-    progress.set(xlabel="EM iteration", ylabel="log-likelihood per word", ylim=(-9.8, -5.7))
-    progress.grid(axis="y", color=PALE)
-    return figure
-
-
 steps_explorer = Explorer(
     draw_steps,
     alt="The tiny corpus's counts split between two aspects, beside each document's mixture and each aspect's words.",
     step=Slider("step", range(41), start=1, text=half_step_name),
     start=Choice("start", (*FIXED_STARTS, *RANDOM_STARTS)),
-).on_site(dict(step=..., start=tuple(FIXED_STARTS)), dict(step=(*range(5), 10, 20, 30, 40), start=...))
-
-aspects_explorer = Explorer(
-    draw_aspects,
-    alt="The top words of each aspect found in Reuters, beside the log-likelihood by iteration.",
-    n_aspects=Slider("aspects |A|", SIZES, start=5),
-    iterations=Slider("iterations", ITERATIONS, start=len(ITERATIONS) - 1),
-    seed=seed_slider(),
-).on_site(dict(n_aspects=..., iterations=...), dict(n_aspects=..., seed=range(5)))
+).on_site(dict(step=..., start=tuple(FIXED_STARTS)), dict(step=(0, 1, 10, 40), start=...))

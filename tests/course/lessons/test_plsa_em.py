@@ -1,27 +1,24 @@
-from itertools import pairwise
+import json
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
 from attempts import attempt_tests
 from scipy.sparse import coo_array
+from scipy.spatial import Delaunay
 
 from ssplsa_core import PLSA, load_corpus
 from ssplsa_core.em import normalize
 from ssplsa_course.kit.figure_data import series
+from ssplsa_course.kit.scenes import STATIC
 from ssplsa_course.lessons.plsa_em import (
     aspect_counts_exercise,
     background_exercise,
     overfitting_figure,
     responsibilities_exercise,
 )
-from ssplsa_course.lessons.plsa_em.explorers import (
-    RANDOM_STARTS,
-    SIZES,
-    aspects_explorer,
-    reuters_history,
-    state_after,
-    steps_explorer,
-)
+from ssplsa_course.lessons.plsa_em.explorers import RANDOM_STARTS, state_after, steps_explorer
 
 
 def test_the_half_steps_add_up_to_the_librarys_iterations():
@@ -70,24 +67,31 @@ def test_identical_aspects_never_separate():
     assert all(np.allclose(*state_after("identical aspects", step).word_given_aspect) for step in range(41))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(10))
-def test_each_larger_number_of_aspects_fits_reuters_better(seed):
-    assert np.all(np.diff([reuters_history(size, seed).log_likelihoods[30] for size in SIZES]) > 0)
+TRIANGLES = """
+globalThis.HTMLElement = class {};
+globalThis.customElements = { get() {}, define(_, { parts }) {
+    const ending = (aspects, seed) => {
+        const scene = parts.SCENES.triangle.make({ model: "plsa", aspects, seed });
+        while (!scene.isDone()) scene.step();
+        let stars;
+        scene.draw({ within() {}, text() {}, points() {}, aspects: (places) => (stars = places) });
+        return [stars, scene.points].map((places) => places.map(({ x, y }) => [x, y]));
+    };
+    console.log(JSON.stringify([2, 3].map((aspects) => [...Array(20).keys()].map((seed) => ending(aspects, seed)))));
+} };
+"""
 
 
-def test_a_single_aspect_lists_the_most_frequent_words_after_one_iteration():
-    reuters = load_corpus("reuters")
-    frequent = reuters.vocabulary[np.argsort(-reuters.counts[::3].sum(axis=0))[:6]]
-    assert all(reuters_history(1, 0).listings[n][0].split()[1:] == list(frequent) for n in (1, 30))
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_two_aspects_separate_the_earnings_shorthand_from_prose(seed):
-    prose, shorthand = sorted(
-        (line.split() for line in reuters_history(2, seed).listings[30]), key=lambda top: "vs" in top
-    )
-    assert "said" in prose and "vs" not in prose and "vs" in shorthand
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_in_the_playground_two_stars_end_at_the_edges_and_three_surround_most_documents():
+    script = TRIANGLES + (STATIC / "playground.js").read_text("utf-8")
+    run = subprocess.run(["node"], input=script, capture_output=True, encoding="utf-8", check=True)
+    with_two, with_three = json.loads(run.stdout)
+    for stars, docs in with_two:
+        (low, high), across = np.sort(np.array(stars)[:, 0]), np.array(docs)[:, 0]
+        assert low < np.quantile(across, 0.1) and high > np.quantile(across, 0.9)
+        assert low > 0.15 and high < 0.85  # the corners are at 0.1 and 0.9
+    assert all(np.mean(Delaunay(stars).find_simplex(docs) >= 0) > 0.7 for stars, docs in with_three)
 
 
 def bar_lengths(corners):
@@ -105,28 +109,6 @@ def test_the_steps_explorer_draws_the_librarys_tables():
     docs, words = counts.nonzero()
     expected = counts.data[:, None] * normalize(model.aspect_given_doc_[docs] * model.word_given_aspect_.T[words])
     assert np.allclose(bar_lengths(split_counts) / bar_lengths(split_counts).sum(), expected.T.ravel() / counts.sum())
-
-
-def test_the_aspects_explorer_draws_the_fit_that_its_controls_name():
-    reuters = load_corpus("reuters")
-    counts = reuters.counts[::3]
-    model = PLSA(3, max_iter=5, tol=0, random_state=4).fit(counts)
-    figure = aspects_explorer.draw(n_aspects=3, iterations=5, seed=4)
-    n = counts.tocoo()
-    probabilities = np.sum(model.aspect_given_doc_[n.row] * model.word_given_aspect_.T[n.col], axis=1)
-    assert series(figure)[1, "so far"][-1] == pytest.approx(
-        [5, np.average(np.log(probabilities), weights=n.data)], 1e-4
-    )
-    listed = {tuple(text.get_text().split()[1:]) for text in figure.axes[0].texts}
-    assert listed == {tuple(reuters.vocabulary[np.argsort(-row)[:6]]) for row in model.word_given_aspect_}
-
-
-def test_the_longest_listing_stays_in_its_panel_without_overlap():
-    figure = aspects_explorer.draw(n_aspects=12, iterations=0, seed=0)  # random words are the longest
-    figure.draw_without_rendering()
-    panel, boxes = figure.axes[0].bbox, [text.get_window_extent() for text in figure.axes[0].texts]
-    assert len(boxes) == 12 and all(box.x1 <= panel.x1 for box in boxes)
-    assert all(lower.y1 <= upper.y0 for upper, lower in pairwise(boxes))
 
 
 def counts_by_loop(docs, words, n, aspects, mixtures):
