@@ -1,6 +1,7 @@
 """All that lesson 9 imports."""
 
 from ssplsa_course.kit.plotting import show, spread_figure
+from ssplsa_course.kit.scenes import playground
 from ssplsa_course.lessons.active_learning import figures
 from ssplsa_course.lessons.active_learning.exercises import (
     late_entropy_exercise,
@@ -17,6 +18,7 @@ __all__ = [
     "OracleGame",
     "figures",
     "late_entropy_exercise",
+    "playground",
     "queries_explorer",
     "race",
     "show",

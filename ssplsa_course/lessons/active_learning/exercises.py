@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import entr
 
-from ssplsa_core.active import class_entropy, top_two_margin, vote_entropy
+from ssplsa_core.active import top_two_margin, vote_entropy
 from ssplsa_core.experiments.results import paired_difference
 from ssplsa_course.kit.comparing import plain
 from ssplsa_course.kit.exercise import Case, CheckResult, Exercise, Function
@@ -120,7 +121,7 @@ def _with_every_iteration(predictions: np.ndarray, n_classes: int, last: int) ->
 
 
 def _divided_by_last(predictions: np.ndarray, n_classes: int, last: int) -> np.ndarray:
-    return class_entropy(_tally(predictions[-last:], n_classes) / last)
+    return entr(_tally(predictions[-last:], n_classes) / last).sum(axis=1)
 
 
 def _with_log_of_zero(predictions: np.ndarray, n_classes: int, last: int) -> np.ndarray:
@@ -143,7 +144,7 @@ late_entropy_exercise = Exercise(
             lambda predictions, n_classes, last: -my_late_entropy(predictions, n_classes, last)
         ),
         "You took the entropy of the counts. Divide them by the number of votes first.": (
-            lambda predictions, n_classes, last: class_entropy(_tally(predictions[-last:], n_classes))
+            lambda predictions, n_classes, last: entr(_tally(predictions[-last:], n_classes)).sum(axis=1)
         ),
         "That is in bits. Use the natural logarithm.": (
             lambda predictions, n_classes, last: my_late_entropy(predictions, n_classes, last) / np.log(2)

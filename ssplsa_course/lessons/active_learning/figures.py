@@ -21,16 +21,13 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
 
 
 @styled
-def curves_figure(title: str, panels: Mapping[str, Mapping[str, pd.DataFrame]]) -> Figure:
-    """A panel for each corpus, from each strategy's table: one row per seed, one column per number of queries."""
-    figure, grid = new_figure(title, columns=len(panels), height=4.6, squeeze=False)
-    for axes, (corpus, tables) in zip(grid[0], panels.items(), strict=True):
-        shared = min((table.columns for table in tables.values()), key=len)
-        plot_curves(axes, shared, {name: table[shared] for name, table in tables.items()})
-        axes.set(title=corpus, xlabel="queries answered")
-        axes.locator_params(axis="x", steps=[1, 3, 5, 10])
-    legend = grid[0, 0].get_legend_handles_labels()
-    figure.legend(*legend, loc="outside lower center", ncols=4, title="mean ± sd over seeds")
+def curves_figure(title: str, tables: Mapping[str, pd.DataFrame]) -> Figure:
+    """A curve from each strategy's table, which has one row per seed and one column per number of queries."""
+    figure, axes = new_figure(title)
+    n_queries = min((table.columns for table in tables.values()), key=len)
+    plot_curves(axes, n_queries, {name: table[n_queries] for name, table in tables.items()})
+    axes.set(xlabel="queries answered", xticks=n_queries)
+    figure.legend(loc="outside right center", title="mean ± sd over seeds")
     return figure
 
 
@@ -65,6 +62,6 @@ def votes_figure(title: str, votes: NDArray, scores: NDArray, class_names: Seque
     axes.set_yticks(range(n_docs), [f"{score:.2f}" for score in scores])
     axes.set(xlabel="EM iteration", ylabel="vote entropy of the article", ylim=(n_docs - 0.5, -0.5))
     axes.spines[:].set_visible(False)
-    patches = [Patch(color=CLASS_COLORS[y], label=class_names[y]) for y in np.unique(votes)]
-    figure.legend(handles=patches, loc="outside right center", title="vote")
+    patches = [Patch(color=CLASS_COLORS[y], label=f"vote for {class_names[y]}") for y in np.unique(votes)]
+    figure.legend(handles=patches, loc="outside right center")
     return figure

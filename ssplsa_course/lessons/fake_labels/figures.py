@@ -24,6 +24,7 @@ def evidence_figure(title: str, labeled_words: ArrayLike, confidence: ArrayLike,
     tops = axes.bar(EVIDENCE_NAMES, sizes - n_correct, bottom=n_correct, color=RED, label="wrong class")
     axes.bar_label(tops, [f"P = {mean:.2f}" if mean else "" for mean in means], padding=3)
     axes.set(xlabel="labeled words that the aspect holds", ylabel="aspects", ylim=(0, 1.15 * sizes.max()))
+    axes.locator_params(axis="y", integer=True, steps=[1, 2, 5, 10])
     figure.legend(loc="outside right center", reverse=True)
     return figure
 

@@ -1,6 +1,7 @@
 """All that lesson 8 imports."""
 
-from ssplsa_course.kit.plotting import matrix_figure, show, spread_figure
+from ssplsa_course.kit.plotting import show, spread_figure
+from ssplsa_course.kit.scenes import playground
 from ssplsa_course.lessons.mislabeling_model import figures
 from ssplsa_course.lessons.mislabeling_model.exercises import (
     beta_step_exercise,
@@ -13,8 +14,8 @@ __all__ = [
     "beta_step_exercise",
     "figures",
     "likelihood_exercise",
-    "matrix_figure",
     "mislabeling_explorer",
+    "playground",
     "posterior_exercise",
     "show",
     "spread_figure",

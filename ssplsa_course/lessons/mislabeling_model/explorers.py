@@ -82,8 +82,10 @@ mislabeling_explorer = Explorer(
     iteration=Slider("iteration", range(ITERATIONS + 1)),
 ).on_site(
     dict(variant=..., iteration=...),
-    dict(ratio=(0.003, 0.4), iteration=...),
+    dict(n_aspects=...),
+    dict(ratio=...),
+    dict(seed=range(5)),
     dict(n_aspects=..., ratio=..., iteration=[ITERATIONS]),
-    dict(variant=..., ratio=(0.003, 0.4), iteration=[ITERATIONS]),
+    dict(variant=..., ratio=[0.4], iteration=[ITERATIONS]),
     dict(variant=..., seed=range(5), iteration=[ITERATIONS]),
 )

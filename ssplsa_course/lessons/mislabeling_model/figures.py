@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import PercentFormatter
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from ssplsa_course.kit.controls import CORPUS_TITLES
 from ssplsa_course.kit.plotting import (
     BLACK,
     GREY,
@@ -39,21 +39,9 @@ def story_figure() -> Figure:
         axes.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "shrinkA": 24, "shrinkB": 24, "color": BLACK})
         across, up = np.mean([tail, head], axis=0)
         axes.text(across, up + lift, label, ha="center", va="center", size=16)
-    axes.text(5.7, 1.75, "filled: observed\nempty: hidden", va="center", color=GREY)
+    axes.text(7.2, 1.85, "filled: observed\nempty: hidden", ha="right", va="center", color=GREY)
     axes.set(xlim=(-0.7, 7.6), ylim=(-1, 2.6))
     axes.set_axis_off()
-    return figure
-
-
-@styled
-def responsibility_figure(title: str, diagonals: NDArray, to_food: Mapping[str, NDArray]) -> Figure:
-    """For each word, the food aspect's responsibility, against β's diagonal."""
-    figure, axes = new_figure(title, height=3.6)
-    for (word, responsibilities), line in zip(to_food.items(), ("-", "--"), strict=True):
-        axes.plot(diagonals, responsibilities, line, color=BLACK, label=f'"{word}"', clip_on=False)
-    axes.set(xlabel="diagonal of β", ylabel="responsibility of\nthe food aspect", ylim=(0, 1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(loc="lower left")
     return figure
 
 
@@ -75,6 +63,6 @@ def side_by_side_figure(title: str, scores: Mapping[str, Mapping[str, ArrayLike]
     figure, panels = new_figure(title, columns=len(scores), height=5.2, sharey=True)
     for axes, (corpus, by_model) in zip(panels, scores.items(), strict=True):
         plot_spread(axes, by_model, "accuracy (one dot per seed)")
-        axes.set_title(corpus)
+        axes.set_title(CORPUS_TITLES[corpus])
         axes.locator_params(axis="x", nbins=4, steps=[1, 5, 10])
     return figure

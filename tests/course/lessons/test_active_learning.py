@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from ssplsa_core import ActiveLearner, MislabelingPLSA
 from ssplsa_core.active import class_entropy, top_two_margin
@@ -131,6 +131,11 @@ def late_fractions(predictions, n_classes, last):
     return np.array([np.bincount(votes, minlength=n_classes) / len(votes) for votes in predictions[-last:].T])
 
 
+def entropy_of_votes_over(divisor, predictions, n_classes):
+    fractions = np.eye(n_classes)[predictions].sum(axis=0) / divisor
+    return -special.xlogy(fractions, fractions).sum(axis=1)
+
+
 def clipped_entropy(*case):
     fractions = np.clip(late_fractions(*case), 1e-9, 1)
     return -(fractions * np.log(fractions)).sum(axis=1)
@@ -165,6 +170,8 @@ def test_a_right_answer_in_another_style_passes(exercise, answer):
             lambda *case: [-sum(p * math.log(p) for p in row) for row in late_fractions(*case)],
             "no votes",
         ),
+        (exercises.late_entropy_exercise, lambda v, k, last: entropy_of_votes_over(last, v[-last:], k), "by `last`"),
+        (exercises.late_entropy_exercise, lambda v, k, last: entropy_of_votes_over(1, v[-last:], k), "the counts"),
         (exercises.strategy_exercise, lambda p: p.max(axis=1), "A tie"),
         (exercises.strategy_exercise, lambda p: 1 - p.max(axis=1, keepdims=True), "one number for each row"),
         (exercises.strategy_exercise, lambda p: -1 / top_two_margin(p), "infinite"),
