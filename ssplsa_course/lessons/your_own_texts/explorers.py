@@ -78,8 +78,8 @@ def draw_budget(n_train: int, others: str, features: str) -> Figure:
     table, (_, test, audit) = outcomes(n_train, others, features), divide(n_train, others)
     accuracy, proportion = table["accuracy"], table["proportion"]
     title = f"{n_train} training labels give a mean true accuracy of {accuracy['true'].mean():.0%}"
-    figure, (testing, auditing) = new_figure(title, columns=2, height=4.8)
-    fix_margins(figure, left=0.095, bottom=0.27, top=0.83, wspace=0.3)
+    figure, (testing, auditing) = new_figure(title, columns=2, height=4.1)
+    fix_margins(figure, left=0.095, bottom=0.24, top=0.81, wspace=0.3)
     y, predicted = tweets().labels, tweets().probabilities.argmax(axis=1)
 
     _plot_estimates(testing, accuracy, np.mean(predicted == y))
@@ -90,7 +90,7 @@ def draw_budget(n_train: int, others: str, features: str) -> Figure:
     _plot_estimates(auditing, proportion, np.mean(predicted == NEGATIVE))
     auditing.set_title(f"{audit.stop - audit.start} audit labels: ±{half_width(proportion):.0f} points")
     auditing.set(ylabel="negative tweets", ylim=(0, 0.9))
-    figure.legend(*testing.get_legend_handles_labels(), loc="lower center", ncols=2)
+    figure.legend(*testing.get_legend_handles_labels(), loc="lower center", ncols=4, columnspacing=1, handlelength=1.4)
     return figure
 
 
