@@ -29,6 +29,7 @@ CONTENTS = (
     "ssplsa_course/**/*.py",
     "ssplsa_course/**/*.md",
     "ssplsa_course/**/static/*",
+    "ssplsa_course/stills/*",
     "ssplsa_co*/py.typed",
     "data/__init__.py",
     "data/*.npz",

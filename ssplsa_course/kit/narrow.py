@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.category import StrCategoryLocator
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.legend import Legend
 from matplotlib.text import Text
-from matplotlib.ticker import FixedLocator
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from ssplsa_course.kit.plotting import styled
 
@@ -45,7 +46,7 @@ def narrowed(figure: Figure) -> Figure:
 
 
 def _row_names(axes: Axes) -> list[str]:
-    is_named = axes.axison and isinstance(axes.yaxis.get_major_locator(), FixedLocator)
+    is_named = axes.axison and isinstance(axes.yaxis.get_major_locator(), FixedLocator | StrCategoryLocator)
     return [label.get_text() for label in axes.get_yticklabels()] if is_named else []
 
 
@@ -125,7 +126,7 @@ def _turn_crowded_ticks(figure: Figure, axes: Axes) -> None:
     boxes = sorted((label.get_window_extent() for label in labels), key=lambda box: box.x0)
     if not axes.axison or not any(one.x1 + 2 > other.x0 for one, other in pairwise(boxes)):
         return
-    if not isinstance(axes.xaxis.get_major_locator(), FixedLocator) and axes.get_xscale() == "linear":
+    if isinstance(axes.xaxis.get_major_locator(), MaxNLocator):
         axes.locator_params(axis="x", nbins=4)
         return
     is_dense = len(labels) > 12

@@ -5,6 +5,7 @@ import html
 import json
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 from IPython.display import display
@@ -26,6 +27,8 @@ SCENES: dict[str, dict[str, Sequence[Any]]] = {
     },
     "line": {},
 }
+# The settings that have still pictures of their own, with the script's defaults.
+STILL_SETTINGS = {"plane": {"data": "blobs", "model": "mixture"}, "triangle": {"model": "mislabeling"}, "line": {}}
 DESCRIPTIONS = {
     "plane": "Points in a plane, of which a few have a label, and the boundaries with and without the gray points.",
     "triangle": "Documents as points in a triangle of three words, with PLSA's aspects as stars.",
@@ -45,7 +48,7 @@ def playground(scene: str = "plane", *, controls: Sequence[str] | None = None, *
         The settings that it opens with: `seed`, and those that `SCENES` lists for the scene.
     """
     settings = checked(scene, controls, start)
-    png = (STATIC / f"{still_name(settings)}.png").read_bytes()
+    png = still_file(settings).read_bytes()
     data, metadata = picture(png, DESCRIPTIONS[scene])
     script = (STATIC / "playground.js").read_text(encoding="utf-8")
     # JupyterLab drops the script and the unknown element from a notebook that it does not trust, and keeps the image.
@@ -71,8 +74,10 @@ def checked(scene: str, controls: Sequence[str] | None, start: Mapping[str, Any]
     return {"scene": scene, "controls": offered if controls is None else list(controls), "start": plain}
 
 
-def still_name(settings: Mapping[str, Any]) -> str:
-    return settings["start"].get("data", "blobs") if settings["scene"] == "plane" else settings["scene"]
+def still_file(settings: Mapping[str, Any]) -> Traversable:
+    """A picture of the scene when its model has finished learning."""
+    values = [settings["start"].get(name, default) for name, default in STILL_SETTINGS[settings["scene"]].items()]
+    return files("ssplsa_course") / "stills" / f"{'-'.join([settings['scene'], *values])}.png"
 
 
 def element(settings: Mapping[str, Any], still: str, *, in_address: bool = False) -> str:

@@ -5,21 +5,15 @@ import json
 import shutil
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 from PIL import Image
 
 from ssplsa_course.kit.png import encode
+from ssplsa_course.kit.scenes import SCENES, STILL_SETTINGS, checked, still_file
 
 ROOT = Path(__file__).parents[2]
-STILLS = {
-    "blobs": ("plane", {"data": "blobs"}),
-    "moons": ("plane", {"data": "moons", "model": "spreading"}),
-    "uneven": ("plane", {"data": "uneven"}),
-    "misleading": ("plane", {"data": "misleading"}),
-    "triangle": ("triangle", {}),
-    "line": ("line", {}),
-}
 TITLE = "The playground"
 
 
@@ -28,20 +22,23 @@ def screenshot(playground):
 
 
 def record_stills(page, folder):
-    for name, (scene, start) in STILLS.items():
-        playground = open_playground(page, folder, scene, [], **start)
-        if scene == "line":
-            playground.evaluate("shown => [0, 1, 2].forEach(() => shown.tap(shown.scene.query()))")
-        finish(playground)
-        texts = {"Title": TITLE, "Comment": json.dumps({"words": name, "numbers": {}})}
-        picture = screenshot(playground).quantize(dither=Image.Dither.NONE)
-        (ROOT / "ssplsa_course/static" / f"{name}.png").write_bytes(encode(picture, texts))
+    for scene, options in SCENES.items():
+        menus = {name: options[name] for name in STILL_SETTINGS[scene]}
+        for values in product(*menus.values()):
+            start = dict(zip(menus, values, strict=True))
+            playground = open_playground(page, folder, scene, [], **start)
+            if scene == "line":
+                playground.evaluate("shown => { while (shown.scene.query()) shown.tap(shown.scene.query()) }")
+            finish(playground)
+            file = still_file(checked(scene, [], start))
+            texts = {"Title": TITLE, "Comment": json.dumps({"words": file.name, "numbers": {}})}
+            file.write_bytes(encode(screenshot(playground).quantize(dither=Image.Dither.NONE), texts))
 
 
 def record_animation(page, folder):
     frames, durations = [], []
-    for scene, start, stride in (*STILLS["blobs"], 1), (*STILLS["moons"], 2):
-        playground = open_playground(page, folder, scene, **start)
+    for start, stride in ({"data": "blobs"}, 1), ({"data": "moons", "model": "spreading"}, 2):
+        playground = open_playground(page, folder, **start)
         for frame in range(14):
             frames.append(screenshot(playground))
             durations.append(1600 if frame in (0, 13) else 250)

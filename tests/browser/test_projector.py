@@ -11,8 +11,8 @@ def test_each_question_fits_a_projector_with_large_controls_and_its_picture(lab)
     lab.command("application:toggle-left-area")
     assert lab.run_all() == []
     screen = page.locator(".jp-NotebookPanel-notebook").bounding_box()
-    explorers = [index for index, cell in enumerate(lab.cells()) if cell["cell_type"] == "code"]
-    assert len(explorers) >= 8
+    explorers = [index for index, cell in enumerate(lab.cells()) if cell["source"].endswith("_explorer")]
+    assert len(explorers) >= 4
     heights, pictures, labels = {}, {}, {}
     for index in explorers:
         cell = lab.scroll_to(index)
@@ -29,7 +29,7 @@ def test_each_question_fits_a_projector_with_large_controls_and_its_picture(lab)
     lab.command("apputils:change-theme", {"theme": "JupyterLab Dark"})
     page.locator("body[data-jp-theme-name='JupyterLab Dark']").wait_for(state="attached")
     page.locator("#jupyterlab-splash").wait_for(state="detached")
-    before, after = lab.move_a_control(lab.scroll_to(explorers[3]))
+    before, after = lab.move_a_control(lab.scroll_to(explorers[1]))
     lab.keep_screenshot("projector-dark")
     print(f"{screen=} {heights=} {pictures=} {labels=}")
     assert before != after

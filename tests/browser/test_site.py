@@ -127,7 +127,7 @@ def test_on_a_phone_a_figure_is_its_narrow_version_under_a_title_in_text(site, p
     page.set_viewport_size({"width": 390, "height": 720})
     page.goto((site / "notebooks" / f"{name}.html").as_uri())
     is_full_build = "SSPLSA_SITE" in os.environ  # a quick one does not run the lessons
-    frames = page.locator("article .picture:visible" if is_full_build else ".explorer .picture").all()
+    frames = page.locator("article .cell_output .picture:visible, " * is_full_build + ".explorer .picture").all()
     assert frames
     for frame in frames:
         natural, shown = frame.locator("img").evaluate("i => i.decode().then(() => [i.naturalWidth, i.width])")

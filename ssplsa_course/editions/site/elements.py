@@ -28,7 +28,7 @@ def _file(attribute: str, file: ImageFile, top: str) -> str:
 
 
 def playground(settings: Mapping[str, Any], gallery: Gallery, top: str, *, in_address: bool) -> str:
-    png = (scenes.STATIC / f"{scenes.still_name(settings)}.png").read_bytes()
+    png = scenes.still_file(settings).read_bytes()
     still = image(gallery.still(png, scenes.DESCRIPTIONS[settings["scene"]]), top)
     return scenes.element(settings, still, in_address=in_address)
 

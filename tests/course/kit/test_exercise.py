@@ -316,6 +316,7 @@ def test_the_page_for_teachers_runs_as_notebook_cells_and_prints_what_it_says(ca
     shown, names = [], {}
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("ssplsa_course.kit.exercise.display", lambda markdown: shown.append(markdown.data))
+    monkeypatch.setattr("ssplsa_course.kit.scenes.display", lambda data, **_: shown.append(data["text/html"]))
     page = (ROOT / "docs/writing-exercises.md").read_text(encoding="utf-8")
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         run_cell(example, names)

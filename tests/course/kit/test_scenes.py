@@ -1,6 +1,7 @@
 import html
 import json
 import re
+from itertools import product
 from unittest.mock import Mock
 
 import numpy as np
@@ -23,8 +24,9 @@ def test_one_output_has_the_script_its_settings_and_a_still_picture(monkeypatch)
     assert data["text/html"].count("</script>") == 1 and data["image/png"].startswith(b"\x89PNG")
 
 
-def test_each_scene_and_data_set_has_a_still_picture_of_its_own(monkeypatch):
-    calls = [{"scene": "line"}, {"scene": "triangle"}, *({"data": data} for data in SCENES["plane"]["data"])]
+def test_each_scene_data_set_and_model_has_a_still_picture_of_its_own(monkeypatch):
+    calls = [{"scene": "line"}, {"scene": "triangle"}, {"scene": "triangle", "model": "plsa"}]
+    calls += [{"data": data, "model": model} for data, model in product(*SCENES["plane"].values())]
     assert len({displayed(monkeypatch, **call)[0]["image/png"] for call in calls}) == len(calls)
 
 

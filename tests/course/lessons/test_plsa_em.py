@@ -82,6 +82,7 @@ globalThis.customElements = { get() {}, define(_, { parts }) {
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_in_the_playground_two_stars_end_at_the_edges_and_three_surround_most_documents():
     script = TRIANGLES + (STATIC / "playground.js").read_text("utf-8")
