@@ -1,6 +1,7 @@
 """All that lesson 11 imports."""
 
 from ssplsa_course.kit.plotting import show
+from ssplsa_course.kit.scenes import playground
 from ssplsa_course.lessons.beyond_the_talk import figures
 from ssplsa_course.lessons.beyond_the_talk.exercises import (
     neighbors_exercise,
@@ -12,6 +13,7 @@ from ssplsa_course.lessons.beyond_the_talk.explorers import proportions_explorer
 __all__ = [
     "figures",
     "neighbors_exercise",
+    "playground",
     "prior_exercise",
     "proportions_explorer",
     "show",

@@ -40,7 +40,7 @@ def draw_proportions(drawn: str, n_labels: int, seed: int) -> Figure:
 proportions_explorer = Explorer(
     draw_proportions,
     alt="Three bars for each Reuters topic: its true proportion, that among the labels, and the model's estimate.",
-    drawn=Choice("labels drawn", ("equal", "random")),
+    drawn=Choice("labels drawn", ("random", "equal")),
     n_labels=Slider("number of labels", (8, 16, 40, 80, 240), start=2),
     seed=seed_slider(),
-).on_site(dict(drawn=..., n_labels=..., seed=range(3)))
+).on_site(dict(drawn=..., n_labels=..., seed=(0, 1, 8)))

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ssplsa_core.experiments.results import Difference
+from ssplsa_course.kit.controls import CORPUS_TITLES
 from ssplsa_course.kit.plotting import (
     BLACK,
-    MARKERS,
     SERIES_COLORS,
     matrix_figure,
     new_figure,
@@ -34,21 +34,6 @@ def gains_figure(title: str, gains: Mapping[str, pd.Series]) -> Figure:
     axes.axhline(0, color=BLACK, linewidth=1)
     ratio_axis(axes, RATIOS)
     figure.legend(loc="outside right center", title="mean ± sd over seeds")
-    return figure
-
-
-@styled
-def growth_figure(relative_sizes: NDArray, class_names: Sequence[str], seeds: Sequence[int]) -> Figure:
-    """`relative_sizes[seed, iteration, class]`, for the class that ends highest on each seed."""
-    largest = relative_sizes[:, -1].max(axis=1)
-    title = f"One topic ends at {largest.min():.1f} to {largest.max():.1f} times its true size"
-    figure, axes = new_figure(title, height=3.7)
-    for position, (seed, run) in enumerate(zip(seeds, relative_sizes, strict=True)):
-        worst, marker = run[-1].argmax(), MARKERS[position % len(MARKERS)]
-        axes.plot(run[:, worst], marker=marker, markevery=5, label=f"seed {seed}: {class_names[worst]}")
-    axes.axhline(1, color=BLACK, linewidth=1, linestyle="--", label="true size")
-    axes.set(xlabel="iteration", ylabel="pseudo-labels ÷ true size", xticks=range(0, len(run), 5), ylim=(0, None))
-    figure.legend(loc="outside right center")
     return figure
 
 
@@ -93,7 +78,7 @@ def leads_figure(title: str, leads: Mapping[int, Mapping[str, Difference]]) -> F
         axes.axvline(0, color=BLACK, linewidth=1)
         axes.hlines(rows, table["low"], table["high"], color=SERIES_COLORS["balanced"], linewidth=5)
         axes.plot(table["mean"], rows, "o", color=BLACK, markersize=6)
-        axes.set_yticks(rows, list(by_corpus))
+        axes.set_yticks(rows, [CORPUS_TITLES.get(corpus, corpus) for corpus in by_corpus])
         axes.set(title=f"{per_class} labels per class", ylim=(len(rows) - 0.5, -0.5))
     figure.supxlabel("lead over the best baseline, in points\n(mean and 95% interval)", size=14)
     return figure

@@ -53,14 +53,14 @@ def draw_spreading(iteration: int, alpha: float, seed: int) -> Figure:
     reached = predicted != UNLABELED
     right = (predicted == snippets.labels) & hidden
     title = f"Of {hidden.sum()} unlabeled texts, {np.sum(reached & hidden)} have a class, and {right.sum()} are right"
-    figure, axes = new_figure(title, height=5)
+    figure, axes = new_figure(title, height=4.2)
     ends = points[np.argwhere(np.triu(links))]
     axes.add_collection(LineCollection(list(ends), color=PALE, linewidth=0.7, zorder=0))
     plot_classes(axes, points, predicted, snippets.class_names.tolist())
     axes.scatter(*points[~reached].T, color=GREY, s=8, label="not reached")
     axes.scatter(*points[~hidden].T, facecolor="none", edgecolor=BLACK, s=220, linewidth=2, label="labeled")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    fix_margins(figure, left=0.09, right=0.81, bottom=0.12)
+    fix_margins(figure, left=0.09, right=0.81)
     return figure
 
 

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from numpy.typing import NDArray
 
+from ssplsa_course.kit.controls import CORPUS_TITLES
 from ssplsa_course.kit.plotting import (
     BLUE,
     CLASS_COLORS,
@@ -42,7 +43,7 @@ def _curves_by_corpus(title: str, scores: pd.DataFrame, ylabel: str, sharey: boo
     for axes, (corpus, rows) in zip(figure.axes, scores.groupby("corpus"), strict=True):
         sizes = rows.index.unique("per_class").sort_values()
         plot_curves(axes, sizes, {name: rows[name].unstack("per_class") for name in rows}, ylabel="")
-        axes.set(title=corpus, xscale="log", xlabel="labels per class")
+        axes.set(title=CORPUS_TITLES.get(corpus, corpus), xscale="log", xlabel="labels per class")
         axes.set_xticks(sizes, map(str, sizes))
         axes.xaxis.set_minor_locator(NullLocator())
     figure.axes[0].set_ylabel(ylabel)
@@ -89,6 +90,6 @@ def no_labels_figure(title: str, scores: pd.DataFrame) -> Figure:
     figure, _ = new_figure(title, columns=len(scores.index.unique("corpus")), height=4.2, sharey=True)
     for axes, (corpus, rows) in zip(figure.axes, scores.groupby("corpus"), strict=True):
         plot_spread(axes, {name: rows[name] for name in rows}, xlabel="")
-        axes.set(title=corpus, xlabel="", xlim=(0, 1), xticks=[0, 0.5, 1])
-    figure.supxlabel("test accuracy (a dot for each seed, a tick at the mean)", size=14)
+        axes.set(title=CORPUS_TITLES.get(corpus, corpus), xlabel="", xlim=(0, 1), xticks=[0, 0.5, 1])
+    figure.supxlabel("test accuracy\none dot per seed, and a tick at the mean", size=14)
     return figure

@@ -13,7 +13,7 @@ from ssplsa_core.corpora.vectors import load_class_vectors, load_descriptions, l
 from ssplsa_core.em import normalize
 from ssplsa_core.experiments.protocol import TEST_RATIO, cached_corpus
 from ssplsa_core.experiments.results import best_of, load_results, load_vector_comparison
-from ssplsa_core.experiments.runs import ESTIMATED_PROPORTIONS
+from ssplsa_core.experiments.runs import ESTIMATED_PROPORTIONS, NEAREST
 from ssplsa_core.experiments.vector_baselines import VECTOR_BASELINES
 from ssplsa_core.representations import centered, level_counts
 from ssplsa_core.splits import hold_out
@@ -41,19 +41,20 @@ def _largest_proportion(labels: NDArray) -> float:
 
 
 def saved_without_labels() -> pd.DataFrame:
-    """A row for each corpus and seed. The baselines and the controls are computed here, on the same splits."""
+    """A row for each corpus and seed. The majority class and the controls are computed here, on the same splits."""
     saved = load_results("no labels").pivot(index=["corpus", "seed"], columns="method", values="micro_f1")
     rows = [row for name in saved.index.unique("corpus") for row in _controls(name, saved.loc[name].index)]
-    return pd.DataFrame(rows, index=saved.index).assign(**{"two views": saved[ESTIMATED_PROPORTIONS]})
+    scores = pd.DataFrame(rows, index=saved.index)
+    scores.insert(1, NEAREST, saved[NEAREST])
+    return scores.assign(**{"two views": saved[ESTIMATED_PROPORTIONS]})
 
 
 def _controls(name: str, seeds: pd.Index) -> Iterator[dict[str, float]]:
-    """For each seed, the test accuracies of all that stops short of `TwoViewPLSA`'s learning from the words."""
+    """For each seed, the test accuracies of the majority class, and of `TwoViewPLSA` before it learns any words."""
     corpus, vectors, class_vectors = cached_corpus(name), load_vectors(name), load_class_vectors(name)
     counts = level_counts(corpus.counts.astype(float))
     class_words = level_counts(corpus.count(load_descriptions(name).values()).astype(float))
     class_directions = centered(class_vectors, class_vectors.mean(axis=0))
-    nearest = (vectors @ class_vectors.T).argmax(axis=1)
     for seed in seeds:
         train, test = hold_out(corpus.labels, TEST_RATIO, groups=corpus.text_ids, random_state=seed)
         tf_idf = TfidfTransformer().fit(counts[train]).transform
@@ -61,10 +62,9 @@ def _controls(name: str, seeds: pd.Index) -> Iterator[dict[str, float]]:
         by_vectors = centered(vectors, vectors[train].mean(axis=0)) @ class_directions.T
         start = softmax(START_SHARPNESS * by_words + VECTOR_SHARPNESS * by_vectors, axis=1)
         predictions = {
-            "nearest description": nearest[test],
             "majority class": np.bincount(corpus.labels[train]).argmax(),
-            "start": start[test].argmax(axis=1),
-            "start + proportions": (start[test] * _estimated_proportions(start[train])).argmax(axis=1),
+            "initial prediction": start[test].argmax(axis=1),
+            "initial + proportions": (start[test] * _estimated_proportions(start[train])).argmax(axis=1),
         }
         yield {method: float(np.mean(classes == corpus.labels[test])) for method, classes in predictions.items()}
 

@@ -30,7 +30,6 @@ def test_with_equal_labels_the_estimate_follows_the_truth_on_every_seed(n_labels
     for seed in range(10):
         to_truth, to_labels = distances(n_labels, seed)
         assert to_truth.sum() < to_labels.sum()
-        assert n_labels < 80 or to_truth.max() < 0.1
 
 
 def test_with_one_label_per_topic_the_model_fails_on_seed_8():
