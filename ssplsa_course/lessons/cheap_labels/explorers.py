@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from ssplsa_course.kit.controls import Choice, Slider
+from ssplsa_course.kit.controls import CORPUS_TITLES, Choice, Slider
 from ssplsa_course.kit.explorer import Explorer
 from ssplsa_course.kit.plotting import fix_margins, new_figure, plot_spread
 from ssplsa_course.lessons.cheap_labels.gold import accuracies
@@ -22,7 +22,7 @@ gold_labels_explorer = Explorer(
     draw_gold_labels,
     alt="Test accuracy of the raw and the corrected language model, of a classifier on the gold labels alone, "
     "and of the majority class.",
-    corpus=Choice("corpus", ("sentiment", "snippets")),
+    corpus=Choice("corpus", ("sentiment", "snippets", "reuters"), text=lambda name: CORPUS_TITLES.get(name, name)),
     prompt=Choice("prompt", ("question", "options", "open")),
     n_gold=Slider("gold labels", (10, 20, 40, 80, 160), start=2),
 ).on_site(dict(corpus=..., prompt=..., n_gold=...))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from ssplsa_course.kit.plotting import BASELINE, BLUE, ORANGE, PALE, new_figure, plot_curves, plot_spread, styled
@@ -60,5 +60,6 @@ def combining_figure(title: str, scores: Mapping[str, pd.DataFrame]) -> Figure:
     for axes, (name, by_method) in zip(panels, scores.items(), strict=True):
         plot_spread(axes, dict(by_method), "accuracy (one dot per seed)")
         axes.set_title(name)
+        axes.xaxis.set_major_locator(MultipleLocator(0.05))
         axes.label_outer()
     return figure

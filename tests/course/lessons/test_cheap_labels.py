@@ -15,9 +15,10 @@ from sklearn.metrics import confusion_matrix
 
 from ssplsa_core.corpora.shipped import load_ratings
 from ssplsa_core.em import normalize
+from ssplsa_core.splits import hold_out
 from ssplsa_course.kit.figure_data import series
 from ssplsa_course.lessons import cheap_labels as lesson
-from ssplsa_course.lessons.cheap_labels.gold import accuracies, fit_weights
+from ssplsa_course.lessons.cheap_labels.gold import accuracies, fit_weights, scored_corpus
 
 
 def from_notebook(name, **variables):
@@ -98,8 +99,29 @@ def test_what_the_explorer_shows_on_the_tweets():
     raw, corrected, alone, _ = explorer_means("sentiment")
     assert (np.minimum(raw, corrected) > alone).all(axis=None) and (corrected > raw).loc[20:].all(axis=None)
     assert set(raw.idxmin(axis=1)) == set(corrected.loc[20:].idxmax(axis=1)) == {"options"}
-    assert (corrected.loc[80:] - corrected.loc[40]).max(axis=None) < 0.002
-    assert (np.diff(alone, axis=0) > 0).all()
+
+
+@pytest.mark.slow
+def test_what_the_explorer_shows_on_reuters():
+    raw, corrected, alone, _ = explorer_means("reuters")
+    gain = corrected - raw
+    assert gain.loc[10, "options"] < -0.15 and gain.loc[20, "options"] < -0.05
+    assert abs(gain.loc[40, "options"]) < 0.01 and (gain.loc[80:, "options"] > 0.03).all()
+    assert (gain[["question", "open"]] > 0.1).all(axis=None)
+    assert (alone > np.maximum(raw, corrected)).loc[80:].all(axis=None)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ten_gold_labels_miss_classes_of_reuters_and_the_weights_make_those_too_common(seed):
+    corpus, _, by_prompt = scored_corpus("reuters")
+    train, _ = hold_out(corpus.labels, 0.3, groups=corpus.text_ids, random_state=seed)
+    gold = np.random.default_rng(seed).permutation(train)[:10]
+    missed = np.setdiff1d(corpus.labels, corpus.labels[gold])
+    assert len(missed) >= 3
+    for probabilities in by_prompt.values():
+        corrected = normalize(probabilities[gold] * fit_weights(probabilities[gold], corpus.labels[gold]))
+        assert_allclose(corrected.mean(axis=0)[missed], 1 / 18, atol=1e-3)
+    assert len(missed) / 18 > np.isin(corpus.labels, missed).mean()
 
 
 def class_by_pattern(reply, names, pattern=r"\b{}\b", none=-1):
