@@ -68,6 +68,9 @@ def fold_in(documents: Documents, word_given_aspect: NDArray, n_steps: int = PRE
     return normalize(aspect_counts)
 
 
+# With five aspects, OpenBLAS on AVX-512 also computes on uninitialized memory and reports an invalid value.
+# A real NaN would have to come from an overflow, which still warns.
+@np.errstate(invalid="ignore")
 def _aspect_counts(shard: Shard, by_word: NDArray, mixture: NDArray, n_steps: int) -> NDArray:
     """N(x,α) for a shard's documents, from t = `mixture`. The last s and n/s are left in the shard."""
     aspect_counts = mixture.copy()

@@ -2,6 +2,7 @@
 
 import textwrap
 from itertools import pairwise
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -27,7 +28,7 @@ def narrowed(figure: Figure) -> Figure:
     """The same figure, changed in place."""
     FigureCanvasAgg(figure)
     figure.suptitle("")
-    figure.set_layout_engine("constrained")
+    figure.set_layout_engine("constrained", hspace=0.06)
     for axes in figure.axes:
         _wrap_row_names(axes)
     height = _stack_panels(figure)
@@ -105,10 +106,10 @@ def _wrap_labels(figure: Figure, axes: Axes) -> None:
 def _lift_legends(figure: Figure) -> int:
     """Put the legend above the panels, where it covers nothing. Returns its number of rows.
 
-    If several panels have legends of their own, each stays with its panel.
+    If a later panel has a legend of its own, each legend stays with its panel.
     """
     own = [legend for axes in figure.axes if (legend := axes.get_legend())]
-    legends: list[Legend] = figure.legends + (own if len(own) == 1 else [])
+    legends: list[Legend] = figure.legends + (own if own == [figure.axes[0].get_legend()] else [])
     if not legends:
         return 0
     handles = [handle for legend in legends for handle in legend.legend_handles if handle is not None]
@@ -116,7 +117,7 @@ def _lift_legends(figure: Figure) -> int:
     title = _wrapped(legends[0].get_title().get_text(), LINE)
     for legend in legends:
         legend.remove()
-    n_columns = min(len(labels), max(1, (LINE + 12) // (max(map(len, labels)) + 6)))
+    n_columns = min(len(labels), max(1, (LINE + 12) // (max(map(len, labels)) + 7)))
     figure.legend(handles, labels, loc="outside upper center", ncols=n_columns, title=title, columnspacing=1)
     return -(-len(labels) // n_columns) + bool(title)
 
@@ -132,7 +133,7 @@ def _turn_crowded_ticks(figure: Figure, axes: Axes) -> None:
     is_dense = len(labels) > 12
     names = [label.get_text().replace("\n", " ") for label in axes.get_xticklabels()]
     limits = axes.get_xlim()
-    alignment = {"ha": "right", "va": "center", "rotation_mode": "anchor"}
+    alignment: dict[str, Any] = {"ha": "right", "va": "center", "rotation_mode": "anchor"}
     axes.set_xticks(axes.get_xticks(), names, rotation=90 if is_dense else 45, size=FONT_SIZE, **alignment)
     axes.set_xlim(limits)
     figure.set_figheight(figure.get_figheight() + (0.075 if is_dense else 0.04) * max(map(len, names)))

@@ -50,9 +50,6 @@ SERIES_COLORS = {
     "class entropy": RED,
     "vote entropy": "#332288",
     "top-two margin": "#44AA99",
-    "class_entropy": RED,
-    "vote_entropy": "#332288",
-    "top_two_margin": "#44AA99",
 }
 MARKERS = "osD^vPX*"
 

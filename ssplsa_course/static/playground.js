@@ -923,7 +923,7 @@
       button, select { min-height: max(44px, 1.7em); padding: 0 0.6em; font: inherit; color: inherit; background: #8882;
         border: 1px solid ${GRAY}; border-radius: 0.3em; cursor: pointer }
       option { color: #111; background: #fff }
-      button { flex: auto }
+      .buttons > * { flex: auto }
       button:disabled { opacity: 0.45; cursor: default }
       [name=play] { min-width: 4.5em; color: #fff; background: #0063a0; border-color: #0063a0; font-weight: bold }
       label { display: flex; align-items: center; gap: 0.6em; white-space: nowrap }
@@ -943,9 +943,10 @@
       <div class="side">
         <div class="buttons">
           <button name="play">Play</button><button name="step">Step</button><button name="reset">Reset</button>
-          <button name="seed">New points</button><button name="ask">Ask the model</button>
+          <button name="seed">New points</button>
         </div>
         <div class="bars"></div>
+        <button name="ask">Ask the model</button>
         <p class="key">Large shapes are labels. Small shapes are the model's opinion of the gray points.</p>
         <p class="keys" id="keys">Arrows move the ring, and Enter taps there. Shift with an arrow drags a point.</p>
       </div>

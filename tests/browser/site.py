@@ -29,10 +29,8 @@ def built_from_a_wheel(folder):
     litter = shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "my_course")
     shutil.copytree(ROOT, folder / "copy", ignore=litter)
     python("-m", "pip", "install", "--no-deps", "--target", "installed", "./copy")
-    assert (
-        not list(folder.glob("installed/**/hw*.ipynb"))
+    assert not list(folder.glob("installed/**/hw*.ipynb"))
     assert (folder / "installed/ssplsa_course/manual/conf.py").exists()
-    )
     complaints = python("-m", "ssplsa_course.cli", "site", "site", "--quick", "--colab", COLAB)
     assert b"WARNING" not in complaints and b"ERROR" not in complaints, complaints
     shutil.rmtree(folder / "copy")  # the hand-out was made from it

@@ -152,6 +152,7 @@ def test_the_script_and_the_python_call_know_the_same_settings(tab, tmp_path):
         ("plane", {"data": "blobs", "model": "self-training"}, 7, 13),
         ("plane", {"data": "moons", "model": "mixture"}, 7, 13),
         ("plane", {"data": "moons", "model": "spreading"}, 17, 20),
+        ("plane", {"data": "uneven", "model": "mixture"}, 17, 20),
         ("plane", {"data": "misleading", "model": "mixture"}, 0, 6),
         ("plane", {"data": "misleading", "model": "spreading"}, 0, 7),
         ("triangle", {"model": "mislabeling", "aspects": 2}, 17, 20),
@@ -163,6 +164,15 @@ def test_the_script_and_the_python_call_know_the_same_settings(tab, tmp_path):
 def test_how_often_the_unlabeled_points_help(tab, tmp_path, scene, settings, fewest_wins, most_wins):
     alone, learned = np.transpose(open_playground(tab, tmp_path).evaluate(OUTCOMES, [scene, settings]))
     assert fewest_wins <= np.sum(learned > alone) <= most_wins
+
+
+def test_on_the_moons_eight_queries_of_the_model_nearly_always_get_every_point_right(tab, tmp_path):
+    rivals = """shown => [...Array(20).keys()].map((seed) => {
+        shown.show({ ...shown.start, seed, tapped: [2, 3, 4, 5, 6, 7, 8, 9] });
+        return shown.scene.bars().map((bar) => bar.fraction);
+    })"""
+    at_random, chosen = np.transpose(open_playground(tab, tmp_path, data="moons", model="alone").evaluate(rivals))
+    assert np.sum(chosen == 1) >= 18 and chosen.mean() > at_random.mean()
 
 
 def test_on_the_line_eight_chosen_queries_do_what_takes_about_a_hundred_random_ones(tab, tmp_path):

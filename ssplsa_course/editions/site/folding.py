@@ -17,10 +17,11 @@ def parts_of(source: str) -> list[Part]:
     """Comments go with the statement below them."""
     lines, parts, first = source.splitlines(), [], 0
     statements = ast.parse(source).body
-    for fold, group in groupby(statements, _kind):
-        *_, final = group
+    for _, group in groupby(statements, lambda statement: _kind(statement) is None):
+        *others, final = group
         last = len(lines) if final is statements[-1] else final.end_lineno or first
-        parts.append(Part("\n".join(lines[first:last]).strip("\n"), fold))
+        kinds = {_kind(statement) for statement in (*others, final)}
+        parts.append(Part("\n".join(lines[first:last]).strip("\n"), PLOTTING if PLOTTING in kinds else _kind(final)))
         first = last
     return parts or [Part(source, None)]
 

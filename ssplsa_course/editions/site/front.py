@@ -10,7 +10,8 @@ from ssplsa_course.editions.site.gallery import Gallery
 from ssplsa_course.editions.site.pages import handout_link, raw
 from ssplsa_course.kit.scenes import checked
 
-MAP_ROW = re.compile(r"^\| *(?:\*\*(.+?)\*\*)? *\| \[(.+?)\]\((\w+)\.ipynb\) \| (.+?) \|", flags=re.MULTILINE)
+PART_ROW = re.compile(r"^\| \*\*(.+?)\*\* \|.*", flags=re.MULTILINE)
+LESSON_ROW = re.compile(r"^\| \[(.+?)\]\((\w+)\.ipynb\) \| (.+?) \|", flags=re.MULTILINE)
 
 
 def front_page(gallery: Gallery) -> str:
@@ -21,10 +22,14 @@ def front_page(gallery: Gallery) -> str:
 
 def _map() -> str:
     opening = "\n".join(cell.source for cell in sources.notebooks()["00_start_here"].cells)
-    parts: dict[str, list[str]] = {}
-    for part, title, name, question in MAP_ROW.findall(opening):
-        lessons = parts.setdefault(part or next(reversed(parts)), [])
-        slides = f'<a class="deck" href="slides/{name}.html" aria-label="Slides for {escape(title)}">slides</a>'
-        lessons.append(f'<li><a href="notebooks/{name}.html">{escape(title)}</a> {slides}<br>{escape(question)}</li>')
-    cards = (f"<div><h3>{escape(part)}</h3><ul>{''.join(lessons)}</ul></div>" for part, lessons in parts.items())
+    _, *pieces = PART_ROW.split(opening)
+    cards = []
+    for part, rows in zip(pieces[::2], pieces[1::2], strict=True):
+        lessons = "".join(_entry(*row) for row in LESSON_ROW.findall(rows))
+        cards.append(f"<div><h3>{escape(part)}</h3><ul>{lessons}</ul></div>")
     return f'<div class="map">{"".join(cards)}</div>'
+
+
+def _entry(title: str, name: str, question: str) -> str:
+    slides = f'<a class="deck" href="slides/{name}.html" aria-label="Slides for {escape(title)}">slides</a>'
+    return f'<li><a href="notebooks/{name}.html">{escape(title)}</a> {slides}<br>{escape(question)}</li>'

@@ -75,14 +75,13 @@ def _explorer(exhibit: Exhibit, gallery: Gallery) -> str:
 
 
 def _code(source: str, outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
-    cells = []
     for part in parts_of(source):
-        cells.append(new_code_cell(part.source))
         if part.fold:
-            prompts = {"code_prompt_show": f"Show the {part.fold}", "code_prompt_hide": f"Hide the {part.fold}"}
-            cells[-1].metadata.update(tags=["hide-input"], mystnb=prompts)
-    cells[-1].outputs = outputs
-    yield from cells
+            yield new_markdown_cell(_fold(part.fold, f"```python\n{part.source}\n```", "code"))
+        else:
+            yield new_code_cell(part.source)
+    if outputs:
+        yield new_code_cell(outputs=outputs, metadata={"tags": ["remove-input"]})
 
 
 def _prose(cell: NotebookNode) -> NotebookNode:
@@ -105,8 +104,8 @@ def _side_by_side(display: re.Match[str]) -> str:
     return "\n\n".join(['<div class="formulas">', *blocks, "</div>"])
 
 
-def _fold(summary: str, markdown: str) -> str:
-    return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>"
+def _fold(summary: str, markdown: str, kind: str = "") -> str:
+    return f'<details class="{kind}"><summary>{summary}</summary>\n\n{markdown}\n\n</details>'
 
 
 def _output(output: NotebookNode, gallery: Gallery, lesson: tuple[str, NotebookNode]) -> NotebookNode:

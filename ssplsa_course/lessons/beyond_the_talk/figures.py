@@ -4,7 +4,6 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
-from matplotlib.artist import setp
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
@@ -44,7 +43,8 @@ def label_counts_figure(title: str, label_counts: Mapping[str, NDArray], class_n
     columns = [textwrap.fill(name, 12) for name in table.columns]
     options = {"ylabel": "topic", "xlabel": "number of labels", "number_format": "{:g}"}
     figure = matrix_figure(title, table.to_numpy(), list(table.index), columns, **options)
-    setp(figure.axes[0].get_xticklabels(), rotation=0, ha="center")
+    for label in figure.axes[0].get_xticklabels():
+        label.set(rotation=0, ha="center")
     return figure
 
 

@@ -17,6 +17,7 @@ CSS = """
   { font-size: 22px }
 .ssplsa-room .widget-slider .noUi-handle { background: #0072B2 }
 .ssplsa-room img.widget-image { max-height: calc(100vh - 275px) }
+.jp-Notebook:has(.ssplsa-room) few-labels-playground { --picture: 560px; font-size: 22px }
 .jp-Notebook:has(.ssplsa-room) .jp-RenderedMarkdown :is(h3, details) { font-size: 24px; line-height: 1.3 }
 """
 

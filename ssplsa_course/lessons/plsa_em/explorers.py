@@ -68,7 +68,7 @@ def draw_steps(step: int, start: str) -> Figure:
         _plot_split(table, docs, words - 0.45, width * state.expected[docs, words])
     columns, rows = np.arange(counts.shape[1]), np.arange(len(counts))
     table.set_xticks(columns - 0.45, tiny.vocabulary, ha="left")
-    table.set_yticks(rows, document_labels(tiny.texts), size=12)
+    table.set_yticks(rows, document_labels(tiny), size=12)
     table.set(ylim=(len(rows) - 0.4, -0.6), xlim=(-0.55, len(columns) - 0.5))
     _plot_split(mixtures, rows, 0.0, state.aspect_given_doc)
     mixtures.set(yticks=rows, ylim=table.get_ylim(), xticks=(0, 1), xlim=(0, 1))

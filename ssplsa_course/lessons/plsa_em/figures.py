@@ -13,9 +13,10 @@ from ssplsa_core import Corpus
 from ssplsa_course.kit.plotting import BLACK, GREY, PALE, TEST, TRAIN, new_figure, plot_matrix, styled
 
 
-def document_labels(texts: Sequence[str]) -> list[str]:
+def document_labels(corpus: Corpus) -> list[str]:
     """Each text after its number, so that a figure on a slide shows which documents it means."""
-    return [textwrap.fill(f"{number}: {text}", 22) for number, text in enumerate(texts)]
+    assert corpus.texts is not None
+    return [textwrap.fill(f"{number}: {text}", 22) for number, text in enumerate(corpus.texts)]
 
 
 def _plot_plates(axes: Axes, hidden: str, word_plate_left: float) -> None:
@@ -55,7 +56,7 @@ def product_figure(title: str, word_given_aspect: NDArray, aspect_given_doc: NDA
     words = list(corpus.vocabulary)
     docs, aspects = range(len(aspect_given_doc)), range(len(word_given_aspect))
     tables = (
-        ("P(α|x)", aspect_given_doc, document_labels(corpus.texts), aspects, "", "aspect"),
+        ("P(α|x)", aspect_given_doc, document_labels(corpus), aspects, "", "aspect"),
         ("×  P(w|α)", word_given_aspect, aspects, words, "aspect", "word"),
         ("=  P(w|x)", aspect_given_doc @ word_given_aspect, docs, words, "document", "word"),
     )

@@ -36,7 +36,7 @@ class Tweets(NamedTuple):
 @cache
 def tweets() -> Tweets:
     scores = load_prompt_scores("sentiment").scores["question"]
-    features = {EMBEDDINGS: load_vectors("sentiment"), SCORES: scores}
+    features: dict[str, NDArray] = {EMBEDDINGS: load_vectors("sentiment"), SCORES: scores}
     return Tweets(load_corpus("sentiment").labels, features, softmax(scores, axis=1))
 
 

@@ -35,7 +35,9 @@ def git(folder, *commands):
 def test_it_holds_no_solution_hidden_test_or_scheme(handout):
     marked = r"(?s)BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME).*?END (?:SOLUTION|HIDDEN|MARK)"
     parts = [part for name in SETS for cell in source(name).cells for part in re.findall(marked, cell.source)]
-    everything = "\n".join(file.read_text(encoding="utf-8") for file in files_in(handout) if file.suffix != ".npz")
+    everything = "\n".join(
+        file.read_text(encoding="utf-8") for file in files_in(handout) if file.suffix not in (".npz", ".png")
+    )
     # A notebook's JSON would spell a quote or a backslash otherwise.
     longest = [max(re.split(r'["\\\n]', part), key=len).strip() for part in parts]
     assert len(parts) > 100 and [line for line in longest if len(line) > 60 and line in everything] == []

@@ -1,6 +1,8 @@
 // @ts-check
 // A line of code that is too long for the screen goes on below, indented further than it began.
-for (const block of document.querySelectorAll("article :is(.cell_input, .highlight-python, .highlight-sh) pre")) {
+for (const block of document.querySelectorAll(
+  "article :is(.cell_input, .stream, .highlight-python, .highlight-sh) pre",
+)) {
   const texts = (block.textContent ?? "").split("\n");
   const lines = block.innerHTML.trimEnd().split("\n"); // Pygments closes its elements on each line
   const indent = (/** @type {number} */ i) => texts[i].length - texts[i].trimStart().length + 4;
