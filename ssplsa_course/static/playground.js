@@ -59,14 +59,21 @@
 
   /** The class of the nearest point that has one. @param {Point[]} points @param {number[]} beliefs @returns {Fit} */
   function nearestBelief(points, beliefs) {
-    const [ofClass0, ofClass1] = [-1, 1].map((sign) => points.filter((_, i) => Math.sign(beliefs[i]) === sign));
-    /** @type {(place: Place, members: Place[]) => number} */
-    const gap = (place, members) => {
+    const [toClass0, toClass1] = [-1, 1].map((sign) => gapTo(points.filter((_, i) => Math.sign(beliefs[i]) === sign)));
+    return { score: (place) => toClass0(place) - toClass1(place) };
+  }
+
+  /** The squared distance to the nearest member. Plain arrays: a picture needs a million. @param {Place[]} members */
+  function gapTo(members) {
+    const [xs, ys] = [Float64Array.from(members, ({ x }) => x), Float64Array.from(members, ({ y }) => y)];
+    return (/** @type {Place} */ { x, y }) => {
       let least = 9;
-      for (const member of members) least = Math.min(least, squaredDistance(place, member));
+      for (let i = 0; i < xs.length; i++) {
+        const distance = (x - xs[i]) ** 2 + (y - ys[i]) ** 2;
+        if (distance < least) least = distance;
+      }
       return least;
     };
-    return { score: (place) => gap(place, ofClass0) - gap(place, ofClass1) };
   }
 
   const signsOfLabels = (/** @type {Point[]} */ points) =>
@@ -265,7 +272,12 @@
   /** @param {Table} words @param {Table} classGivenAspect @returns {Fit} */
   function aspectFit(words, classGivenAspect) {
     const leanings = classGivenAspect.map(([food, music]) => music - food);
-    return { aspects: words, score: (place) => dot(foldIn(wordsAt(place), words), leanings) };
+    // Most of the picture is outside the triangle, where no score is shown.
+    const score = (/** @type {Place} */ place) => {
+      const fractions = wordsAt(place);
+      return sum(fractions) > 1.15 ? 0 : dot(foldIn(fractions, words), leanings);
+    };
+    return { aspects: words, score };
   }
 
   /** @param {Doc[]} docs @param {Aspects} start @returns {Fits} */
@@ -731,7 +743,9 @@
      * @param {{fill?: string, stroke?: string, width?: number, alpha?: number}} style
      */
     paint(trace, { fill, stroke, width = 0.005, alpha = 1 }) {
-      Object.assign(this.context, { fillStyle: fill, strokeStyle: stroke, lineWidth: width, globalAlpha: alpha });
+      if (fill) this.context.fillStyle = fill;
+      if (stroke) Object.assign(this.context, { strokeStyle: stroke, lineWidth: width });
+      this.context.globalAlpha = alpha;
       this.context.beginPath();
       trace(this.context);
       if (fill) this.context.fill();
