@@ -71,26 +71,29 @@ def speakers_window(page, site, part):
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     opened.value.locator(".speaker-controls-notes .value p").first.wait_for()
-    return opened.value, opened.value.frame_locator("#current-slide iframe").locator(f".present {part}")
+    copy = opened.value.frame_locator("#current-slide iframe").locator(f".present {part}")
+    copy.wait_for()  # the notes come before the slide
+    return opened.value, copy
 
 
 def test_the_speakers_window_has_the_notes_and_takes_a_clicker(site, page):
     window, _ = speakers_window(page, site, ".explorer")
     number, notes = slide_with(page, ".explorer"), page.locator(".present .notes p").first
     assert notes.text_content() in window.locator(".speaker-controls-notes").text_content() and not notes.is_visible()
+    is_at = "([h, f]) => Reveal.getIndices().h === h && (Reveal.getIndices().f ?? -1) === f"
+    frame = window.query_selector("#current-slide iframe").content_frame()
     for key, place in ("PageDown", [number, 0]), ("PageDown", [number + 1, -1]), ("PageUp", [number, 0]):
         window.keyboard.press(key)
-        page.wait_for_function(
-            "([h, f]) => Reveal.getIndices().h === h && (Reveal.getIndices().f ?? -1) === f", arg=place
-        )
+        for deck in frame, page:
+            deck.wait_for_function(is_at, arg=place)
 
 
 def test_an_explorer_moves_in_both_windows_and_the_clicker_still_works(site, page, expect):
     window, copy = speakers_window(page, site, ".explorer")
     projected = page.locator(".present .explorer")
-    for moved, follows, key in (copy, projected, "End"), (projected, copy, "Home"):
-        before = moved.locator("img").get_attribute("src")
-        moved.locator("input").first.press(key)
+    for moved, follows in (copy, projected), (projected, copy):
+        before, slider = moved.locator("img").get_attribute("src"), moved.locator("input").first
+        slider.press("End" if slider.input_value() == "0" else "Home")
         assert (after := moved.locator("img").get_attribute("src")) != before
         expect(follows.locator("img")).to_have_attribute("src", after)
     copy.locator("input").first.press("PageDown")

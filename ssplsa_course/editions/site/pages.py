@@ -80,8 +80,8 @@ def _code(source: str, outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
             yield new_markdown_cell(_fold(part.fold, f"```python\n{part.source}\n```", "code"))
         else:
             yield new_code_cell(part.source)
-    if outputs:
-        yield new_code_cell(outputs=outputs, metadata={"tags": ["remove-input"]})
+    if outputs:  # MyST-NB drops a cell that has no source
+        yield new_code_cell(source, outputs=outputs, metadata={"tags": ["remove-input"]})
 
 
 def _prose(cell: NotebookNode) -> NotebookNode:
