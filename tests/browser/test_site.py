@@ -127,12 +127,22 @@ def test_on_a_phone_a_figure_is_its_narrow_version_under_a_title_in_text(site, p
     page.set_viewport_size({"width": 390, "height": 720})
     page.goto((site / "notebooks" / f"{name}.html").as_uri())
     is_full_build = "SSPLSA_SITE" in os.environ  # a quick one does not run the lessons
-    frames = page.locator("article .cell_output .picture:visible, " * is_full_build + ".explorer .picture").all()
+    frames = page.locator(
+        "article .cell_output .picture:visible, " * is_full_build + ":is(.explorer, .examples) .picture"
+    ).all()
     assert frames
     for frame in frames:
         natural, shown = frame.locator("img").evaluate("i => i.decode().then(() => [i.naturalWidth, i.width])")
         assert natural == WIDTH * NARROW_DPI and FONT_SIZE / 72 * shown / WIDTH >= 11
         assert frame.locator(".title").inner_text().rstrip(".") in frame.locator("img").get_attribute("alt")
+
+
+def test_on_a_phone_a_printed_table_keeps_each_row_on_one_line(site, page):
+    page.set_viewport_size({"width": 390, "height": 720})
+    visit(page, site / "notebooks" / "03_confusion_matrix_metrics.html")
+    rows = page.locator(".stream", has_text="money-fx").first.locator(".line")
+    heights = rows.evaluate_all("rows => rows.map(row => row.offsetHeight)")
+    assert len(heights) == 9 and max(heights) < 20
 
 
 def test_the_front_page_plays_starts_the_course_and_hands_it_out(site, page):

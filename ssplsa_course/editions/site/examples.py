@@ -23,7 +23,7 @@ def oracle_game(gallery: Gallery) -> str:
     for _ in range(N_EXAMPLES):
         text, label = game.train.texts[game.row], game.train.class_names[game.train.labels[game.row]]
         folds.append(_fold(text, f"Its label is “{label}”. The model predicted “{game.answer(label)}”."))
-    curve = elements.image(gallery.still(bytes(game.image.value), oracle.ALT), "../")
+    curve = elements.image(gallery.drawn(game.figure(), oracle.ALT), "../")
     return _examples(
         "The model asks for the labels of these texts first. Is each about food, music, sport or travel?", folds, curve
     )

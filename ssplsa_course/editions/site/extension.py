@@ -24,11 +24,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", add_files, priority=600)  # after MyST-NB has made its settings
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))  # pages name pictures, which change
     app.connect("source-read", adapt)
+    app.connect("html-page-context", add_playground)
     app.connect("build-finished", lambda app, error: None if error else _gallery(app).drop_unused_stills())
     for name in ("explorer", "pages"):
         app.add_css_file(f"course/{name}.css", priority=900)
         app.add_js_file(f"course/{name}.js", defer="defer")
-    app.add_js_file("playground/playground.js", defer="defer")
     return {"parallel_read_safe": True}
 
 
@@ -62,6 +62,11 @@ def adapt(app: Sphinx, document: str, source: list[str]) -> None:
         source[0] = nbformat.writes(page)
     elif document == "index":
         source[0] = front_page(_gallery(app))
+
+
+def add_playground(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object) -> None:
+    if "<few-labels-playground" in context.get("body", ""):  # during this event, a script joins this page alone
+        app.add_js_file("playground/playground.js", defer="defer")
 
 
 def _gallery(app: Sphinx) -> Gallery:

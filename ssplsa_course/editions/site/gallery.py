@@ -86,10 +86,11 @@ class Gallery:
         return self._described(file, _narrow_twin(file), exhibit.explorer.alt)
 
     def still(self, png: bytes, alt: str, narrow: Path | None = None) -> Picture:
-        file = self.site / FOLDER / f"{_short_hash(png)}.webp"
-        if not file.exists():
-            _save(png, file)
-        return self._described(file, narrow, alt)
+        return self._described(self._kept(png), narrow, alt)
+
+    def drawn(self, figure: Figure, alt: str) -> Picture:
+        wide = to_png(figure)  # first, since narrowing changes the figure
+        return self.still(wide, alt, self._kept(to_png(narrowed(figure), NARROW_DPI)))
 
     def figure(self, output: NotebookNode, lesson: tuple[str, NotebookNode] | None = None) -> Picture:
         """The picture in a cell's output. Given the lesson's name and notebook, with its narrow version, if drawn."""
@@ -103,6 +104,12 @@ class Gallery:
         for file in (self.site / FOLDER).glob("*.webp"):
             if file.name not in texts:
                 file.unlink()
+
+    def _kept(self, png: bytes) -> Path:
+        file = self.site / FOLDER / f"{_short_hash(png)}.webp"
+        if not file.exists():
+            _save(png, file)
+        return file
 
     def _file(self, exhibit: Exhibit, settings: Settings) -> Path:
         lesson = exhibit.explorer.draw.__module__.split(".")[-2]

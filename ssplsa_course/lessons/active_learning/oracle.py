@@ -63,6 +63,9 @@ class OracleGame:
         """The row of `train` that the question is about."""
         return self.turn.row
 
+    def figure(self) -> Figure:
+        return _draw(self.turn.scores, _random_curves(self.seed))
+
     def _ipython_display_(self) -> None:
         display_live(self.box, *picture(bytes(self.image.value), ALT))
 
