@@ -138,7 +138,8 @@ class Lab:
             at_the_end = handle.first.get_attribute("aria-valuenow") == handle.first.get_attribute("aria-valuemax")
             handle.first.press("ArrowLeft" if at_the_end else "ArrowRight")
         else:
-            cell.locator("select:visible").first.select_option(index=1)
+            menu = cell.locator("select:visible").first
+            menu.select_option(index=0 if menu.evaluate("menu => menu.selectedIndex") else 1)
         if (run := cell.get_by_role("button", name="Run", exact=False).filter(has_text="Run")).count():
             run.click()
         cell.locator(f'img.widget-image:not([src="{source}"], .ssplsa-stale)').wait_for(timeout=2 * MINUTES)

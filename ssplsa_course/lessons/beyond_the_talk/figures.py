@@ -64,8 +64,8 @@ def panels_figure(title: str, panels: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def ablation_figure(ablations: Mapping[str, pd.DataFrame]) -> Figure:
-    """`panels_figure` of tables whose first column is the whole model."""
-    costs = [100 * (table.mean().iloc[0] - table.mean().min()) for table in ablations.values()]
+    """`panels_figure` of tables that have a column "whole model"."""
+    costs = [100 * (table["whole model"].mean() - table.mean().min()) for table in ablations.values()]
     return panels_figure(f"Removing a part of the model costs up to {max(costs):.0f} points", ablations)
 
 
