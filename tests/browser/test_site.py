@@ -139,7 +139,7 @@ def test_on_a_phone_a_figure_is_its_narrow_version_under_a_title_in_text(site, p
 
 def test_on_a_phone_a_printed_table_keeps_each_row_on_one_line(site, page):
     page.set_viewport_size({"width": 390, "height": 720})
-    visit(page, site / "notebooks" / "03_confusion_matrix_metrics.html")
+    page.goto((site / "notebooks" / "03_confusion_matrix_metrics.html").as_uri())
     rows = page.locator(".stream", has_text="money-fx").first.locator(".line")
     heights = rows.evaluate_all("rows => rows.map(row => row.offsetHeight)")
     assert len(heights) == 9 and max(heights) < 20
