@@ -78,7 +78,7 @@ def test_every_quiz_is_read_back_under_its_lesson(parse, tmp_path):
         for cell in nbformat.read(path, as_version=4).cells
         if "quiz" in cell.metadata.get("tags", [])
     ]
-    assert found == quizzes and len(titles) == len(quizzes)
+    assert found == quizzes and len(titles) == len(quizzes) >= 54
     assert {lesson for lesson, _ in found} == {f"{number:02}" for number in range(1, 16)}
 
 
