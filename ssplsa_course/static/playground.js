@@ -272,7 +272,7 @@
   /** @param {Table} words @param {Table} classGivenAspect @returns {Fit} */
   function aspectFit(words, classGivenAspect) {
     const leanings = classGivenAspect.map(([food, music]) => music - food);
-    // Most of the picture is outside the triangle, where no score is shown.
+    // No score is shown outside the triangle, where the fractions sum to over 1. The boundary needs a small margin.
     const score = (/** @type {Place} */ place) => {
       const fractions = wordsAt(place);
       return sum(fractions) > 1.15 ? 0 : dot(foldIn(fractions, words), leanings);

@@ -89,8 +89,8 @@ class Gallery:
         return self._described(self._kept(png), narrow, alt)
 
     def drawn(self, figure: Figure, alt: str) -> Picture:
-        wide = to_png(figure)  # first, since narrowing changes the figure
-        return self.still(wide, alt, self._kept(to_png(narrowed(figure), NARROW_DPI)))
+        wide = to_png(figure)
+        return self.still(wide, alt, self._kept(_narrow_png(figure)))
 
     def figure(self, output: NotebookNode, lesson: tuple[str, NotebookNode] | None = None) -> Picture:
         """The picture in a cell's output. Given the lesson's name and notebook, with its narrow version, if drawn."""
@@ -134,17 +134,22 @@ def _draw(batch: list[tuple[str, str, Settings, Path]]) -> None:
     for notebook, name, settings, file in batch:
         figure = exhibit_of(notebook, name).explorer.figure(**settings)
         wide = to_png(figure)
-        _save(to_png(narrowed(figure), NARROW_DPI), _narrow_twin(file))
+        _save(_narrow_png(figure), _narrow_twin(file))
         _save(wide, file)  # last, since it says that both are there
 
 
 def _draw_figures(code: list[str], folder: Path) -> None:
     def save_narrow(figure: Figure, alt: str) -> None:
-        _save(to_png(narrowed(figure), NARROW_DPI), _figure_file(folder, alt))
+        _save(_narrow_png(figure), _figure_file(folder, alt))
 
     folder.mkdir(parents=True, exist_ok=True)
     watch_figures(code, save_narrow)
     (folder / COMPLETE).touch()
+
+
+def _narrow_png(figure: Figure) -> bytes:
+    """It changes the figure, so draw the wide picture first."""
+    return to_png(narrowed(figure), NARROW_DPI)
 
 
 def _narrow_twin(file: Path) -> Path:
