@@ -54,11 +54,12 @@ def read_workbook(path: Path, options: Options) -> Table:
 def _load(path: Path, file: BinaryIO, name: str | None) -> list[_Sheet]:
     """The sheet of that name, or else the visible ones. Each is measured before calamine gets to it."""
     archive = ZipFile(file) if is_zipfile(file) else None
+    is_ods = archive is not None and ods.CONTENT in archive.namelist()
     merged: dict[str, list[ods.Merged]] = {}
     failed: dict[str, xlsx.FailedCells] = {}
     if archive:
         check_size(path.with_name(f"{path.name}, unpacked,"), sum(part.file_size for part in archive.filelist))
-        if ods.CONTENT in archive.namelist():
+        if is_ods:
             merged = ods.survey(archive, Extent(path))
     file.seek(0)
     with load_workbook(file) as book:
@@ -66,12 +67,12 @@ def _load(path: Path, file: BinaryIO, name: str | None) -> list[_Sheet]:
             titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         elif not (titles := [title for title in book.sheet_names if class_key(title) == class_key(name)]):
             raise _which_sheet(path, f"has no sheet called {name!r}", book.sheet_names)
-        if archive and ods.CONTENT not in archive.namelist():
+        if archive and not is_ods:
             failed = xlsx.survey(archive, titles, Extent(path))
-        return [
-            _Sheet(cells, cells.merged_cell_ranges or merged.get(cells.name, []), failed.get(cells.name, {}))
-            for cells in map(book.get_sheet_by_name, titles)
-        ]
+        sheets = [book.get_sheet_by_name(title, load_merged_cells=not is_ods) for title in titles]
+    if not is_ods:
+        merged = {cells.name: cells.merged_cell_ranges for cells in sheets}
+    return [_Sheet(cells, merged.get(cells.name, []), failed.get(cells.name, {})) for cells in sheets]
 
 
 def _choose_sheet(path: Path, sheets: list[_Sheet], options: Options) -> tuple[_Sheet, list[str]]:
@@ -122,7 +123,7 @@ def _unformatted(path: Path, name: str, row: int) -> CalamineSheet:
     if not is_zipfile(path):
         raise CalamineError(f"row {row} holds a number that is too large for its format")
     with ZipFile(path) as archive, load_workbook(xlsx.without_formats(archive)) as book:
-        return book.get_sheet_by_name(name)
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _fill_merged(path: Path, rows: dict[int, Row], merged: list[ods.Merged]) -> None:
