@@ -65,14 +65,14 @@ def test_the_api_pages_examples_run_and_score_as_it_says():
 
 def test_the_example_of_your_own_texts_exports_good_predictions(own_texts):
     run_examples("your-texts.md")
-    predicted = pd.read_excel("predictions.xlsx", engine="calamine")["predicted class"]
+    predicted = pd.read_excel("predictions.xlsx", engine="openpyxl")["predicted class"]
     assert (predicted == own_texts["truth"]).mean() > 0.85
 
 
 def test_the_example_of_a_project_exports_good_predictions(own_texts):
     own_texts["truth"].rename("label").to_frame().assign(text=own_texts["text"]).to_csv("texts.csv", index=False)
     assert run_examples("project.md")["project"].grade().accuracy > 0.8
-    predicted = pd.read_excel("with_predictions.xlsx", engine="calamine")["predicted class"]
+    predicted = pd.read_excel("with_predictions.xlsx", engine="openpyxl")["predicted class"]
     assert (predicted == own_texts["truth"]).mean() > 0.95
 
 

@@ -38,7 +38,7 @@ def project(path):
 
 
 def exported(project):
-    return pd.read_excel(project.export(), engine="calamine")
+    return pd.read_excel(project.export(), engine="openpyxl")
 
 
 def test_the_grade_the_comparison_and_the_mistakes_agree(project):
